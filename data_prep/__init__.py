@@ -1,0 +1,1 @@
+"""Scripts that rebuild `rankedcoref/data/`; `make data` runs them in order."""

@@ -1,0 +1,153 @@
+"""Train the tagging network on GUM train, and three more that each leave out a third of its documents."""
+
+import sys
+
+import numpy as np
+import torch
+from joblib import Parallel, delayed
+from torch import nn
+from torch.nn import functional
+
+from data_prep.targets import IGNORE, targets
+from rankedcoref.corpora import load
+from rankedcoref.document.model import Document
+from rankedcoref.document.resources import _data, _save_arrays
+from rankedcoref.pipeline import network as shape
+from rankedcoref.pipeline.lexicon import _CLUE_SIZES, _VECTOR_ROW, _WORD_ROW, _clue_table, _lexicon, _plain
+from rankedcoref.replication.settings import read_settings
+
+WIDTH, EPOCHS, LENGTH, BATCH, DROPOUT = 96, 30, 100, 10, 0.15
+CLUE_WIDTHS = (16, 8, 6, 10, 6, 12, 6, 6, 4, 2)
+LABELS = {"tag": shape._TAGS, "role": shape._ROLES, "types": shape._TYPES, "status": shape._STATUSES, "group_status": shape._STATUSES}
+Batch = dict[str, torch.Tensor]
+
+
+def dropped(states: torch.Tensor, rate: float) -> torch.Tensor:
+    """Dropout with one mask for each row of sentences, which is far cheaper to draw."""
+    return states * ((torch.rand(len(states), 1, states.shape[2]) > rate) / (1 - rate))
+
+
+class Network(nn.Module):
+    """The trainable twin of `rankedcoref.pipeline.network`."""
+
+    def __init__(self, known: np.ndarray) -> None:
+        super().__init__()
+        self.word_ids = torch.zeros(len(_lexicon().facts), dtype=torch.long)
+        self.word_ids[known] = torch.arange(1, len(known) + 1)
+        self.vectors = torch.tensor(_lexicon().vectors)
+        self.clues = nn.ModuleList(nn.Embedding(*size) for size in zip(_CLUE_SIZES, CLUE_WIDTHS, strict=True))
+        self.words = nn.Embedding(len(known) + 1, 32)
+        for table in [*self.clues.parameters(), self.words.weight]:
+            nn.init.normal_(table, std=0.3)
+        self.embed = nn.Linear(sum(CLUE_WIDTHS) + 32 + self.vectors.shape[1] + 2, WIDTH)
+        self.layers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in shape._DILATIONS)
+        self.key_layers = nn.ModuleDict({k: nn.Linear(WIDTH, shape._KEY_SIZE) for k in ("governor", "start", "end")})
+        self.pointers = nn.ModuleDict(
+            {name: nn.Linear(WIDTH, shape._KEY_SIZE + high - low + 1) for name, (_, low, high) in shape._POINTERS.items()}
+        )
+        self.labels = nn.ModuleDict({name: nn.Linear(WIDTH, len(values)) for name, values in LABELS.items()})
+        self.governed = nn.Linear(WIDTH, len(shape._ROLES))
+
+    def encode(self, batch: Batch) -> torch.Tensor:
+        clues, real = batch["clues"].clone(), (batch["tag"] >= 0).unsqueeze(2)
+        chance = torch.rand(clues.shape[:2]) / torch.where(batch["tag"] < 4, 1.5, 1.0)
+        clues[..., _WORD_ROW] *= chance > 0.15  # hide words, so that new ones are no surprise
+        for column in (_VECTOR_ROW, len(_CLUE_SIZES) - 1):
+            clues[..., column] *= chance > 0.04
+        parts = [table(clues[..., n]) for n, table in enumerate(self.clues)]
+        parts += [self.words(self.word_ids[clues[..., _WORD_ROW]]), self.vectors[clues[..., _VECTOR_ROW]]]
+        edges = torch.stack([batch["before"] == 0, batch["after"] == 0], 2)
+        states = self.embed(torch.cat([dropped(torch.cat(parts, 2), DROPOUT), edges], 2))
+        for layer, gap in zip(self.layers, shape._DILATIONS, strict=True):
+            inputs = functional.pad(functional.layer_norm(states, (WIDTH,)) * real, (0, 0, gap, gap))
+            taps = torch.cat([inputs[:, : -2 * gap], inputs[:, gap:-gap], inputs[:, 2 * gap :]], 2)
+            states = states + dropped(layer(taps).relu(), DROPOUT)
+        return dropped(functional.layer_norm(states, (WIDTH,)), DROPOUT / 2)
+
+    def loss(self, batch: Batch) -> torch.Tensor:
+        states = self.encode(batch)
+        places = torch.arange(LENGTH).expand(len(states), -1)
+        keys = {name: layer(states) for name, layer in self.key_layers.items()}
+        total = torch.zeros(())
+        for name, (key, low, high) in shape._POINTERS.items():
+            offset = batch[name] - batch["word"]
+            rows = (batch[name] >= 0) & (offset >= batch["before"].neg().clamp(min=low)) & (offset <= batch["after"].clamp(max=high))
+            asked, offsets = self.pointers[name](states), torch.arange(low, high + 1)
+            products = (asked[..., : shape._KEY_SIZE] @ keys[key].transpose(1, 2))[rows]
+            scores = products.gather(1, (places[rows][:, None] + offsets).clamp(0, LENGTH - 1)) + asked[rows][:, shape._KEY_SIZE :]
+            outside = (offsets < -batch["before"][rows][:, None]) | (offsets > batch["after"][rows][:, None])
+            total = total + functional.cross_entropy(scores.masked_fill(outside, -1e4), offset[rows] - low, reduction="sum")
+        above = (places + batch["governor"] - batch["word"]).clamp(0, LENGTH - 1)
+        for name, layer in self.labels.items():
+            scores = layer(states)
+            if name == "role":
+                scores = scores + self.governed(states).gather(1, above[..., None].expand_as(scores))
+            total = total + functional.cross_entropy(scores.flatten(0, 1), batch[name].flatten(), reduction="sum")
+        return total / (BATCH * LENGTH)
+
+
+def columns(gum: Document, ontogum: Document) -> dict[str, np.ndarray]:
+    word = np.arange(len(gum.tokens))
+    return {**targets(gum, ontogum), "word": word, "clues": _clue_table([_plain(w) for w in gum.words])}
+
+
+def batches(documents: list[Document], tables: list[dict[str, np.ndarray]], rng: np.random.Generator) -> list[Batch]:
+    """Rows of whole sentences from one document, in a new order each epoch."""
+    rows = []
+    for n, document in enumerate(documents):
+        spans = [(a, min(a + LENGTH, last)) for first, last in document.sentence_spans() for a in range(first, last, LENGTH)]
+        open_rows: list[list[tuple[int, int]]] = []
+        for index in rng.permutation(len(spans)):
+            first, last = spans[index]
+            room = (row for row in open_rows if sum(b - a for a, b in row) + last - first <= LENGTH)
+            if (row := next(room, None)) is None:
+                open_rows.append(row := [])
+            row.append((first, last))
+        rows += [(n, row) for row in open_rows]
+    packed = {name: np.full((len(rows), LENGTH), IGNORE) for name in [*tables[0], "before", "after"]}
+    packed["clues"] = np.zeros((len(rows), LENGTH, 12), int)
+    for slot, (n, row) in zip(rng.permutation(len(rows)), rows, strict=True):
+        words = np.concatenate([np.arange(*span) for span in row])
+        for name, values in tables[n].items():
+            packed[name][slot, : len(words)] = values[words]
+        packed["before"][slot, : len(words)] = np.concatenate([np.arange(b - a) for a, b in row])
+        packed["after"][slot, : len(words)] = np.concatenate([np.arange(b - a)[::-1] for a, b in row])
+    return [{k: torch.from_numpy(v[at : at + BATCH]) for k, v in packed.items()} for at in range(0, len(rows), BATCH)]
+
+
+def train(fold: int | None, seed: int) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(seed)
+    rng, name = np.random.default_rng(seed), "all" if fold is None else f"fold{fold}"
+    pairs = list(zip(load("gum", "train"), load("ontogum", "train"), strict=True))
+    used = [pair for n, pair in enumerate(pairs) if n % shape._FOLDS != fold]
+    held_out = [shape._fingerprint(gum.text) for n, (gum, _) in enumerate(pairs) if n % shape._FOLDS == fold]
+    tables = [columns(*pair) for pair in used]
+    counts = np.bincount(np.concatenate([table["clues"][:, _WORD_ROW] for table in tables]))
+    known = np.flatnonzero(counts[1:] >= 4) + 1
+    network = Network(known)
+    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.08, fused=True)
+    for epoch in range(EPOCHS):
+        steps = batches([gum for gum, _ in used], tables, rng)
+        for step, batch in enumerate(steps):
+            progress = (epoch + step / len(steps)) / EPOCHS
+            optimiser.param_groups[0]["lr"] = 6e-3 * min(progress / 0.03 + 0.01, 1 - progress)
+            optimiser.zero_grad()
+            network.loss(batch).backward()
+            optimiser.step()
+        print(f"network-{name}: epoch {epoch + 1} of {EPOCHS}", file=sys.stderr)
+    arrays = {"known": known.astype(np.int32)}
+    for key, value in network.state_dict().items():
+        is_table = key.startswith(("clues", "words"))
+        arrays[key.replace("key_layers", "keys")] = np.ascontiguousarray(value if is_table else value.t(), np.float16)
+    _save_arrays(_data(f"network-{name}.npz"), {"held_out": held_out}, arrays)
+
+
+def main() -> None:
+    seed = read_settings("settings.ini").seed
+    Parallel(2)(delayed(train)(fold, seed) for fold in [None, *range(shape._FOLDS)])
+
+
+if __name__ == "__main__":
+    main()

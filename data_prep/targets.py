@@ -1,0 +1,57 @@
+"""What the tagging network should say about each word of a GUM document."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from rankedcoref.document.align import _tree_head
+from rankedcoref.document.model import Document, Mention
+from rankedcoref.pipeline.network import _POINTERS, _ROLES, _TAGS, _TYPES
+
+IGNORE = -100
+RENAMED = {"nmod:poss": "poss", "nmod:desc": "desc", "acl:relcl": "relcl", "compound:prt": "other"}
+
+
+def role_of(relation: str) -> int:
+    name = RENAMED.get(relation, relation.split(":")[0])
+    return _ROLES.index(name) if name in _ROLES else 0
+
+
+def targets(gum: Document, ontogum: Document) -> dict[str, np.ndarray]:
+    """Labels, and pointers as word numbers; IGNORE where the corpus says nothing."""
+    syntax, size = gum.syntax, len(gum.tokens)
+    assert syntax is not None and gum.words == ontogum.words
+    found = {name: np.full(size, IGNORE) for name in (*_POINTERS, "types")}
+    found["tag"] = np.array([_TAGS.index(tag) for tag in syntax.tags])
+    found["role"] = np.array([role_of(relation) for relation in syntax.relations])
+    found["governor"] = np.array([word if above < 0 else above for word, above in enumerate(syntax.governors)])
+    found["status"], found["group_status"] = np.zeros(size, int), np.zeros(size, int)
+    children = defaultdict(list)
+    for word, above in enumerate(syntax.governors):
+        children[above, syntax.relations[word]].append(word)
+
+    def record(mention: Mention, status: int, end: str) -> None:
+        head = _tree_head(syntax, mention.token_start, mention.token_end)
+        nominal = syntax.tags[head][0] in "NPC"
+        if nominal and any(word < mention.token_end for word in children[head, "conj"]):
+            found["group_end"][head], found["group_status"][head] = mention.token_end - 1, status
+        else:
+            found[end][head], found["status"][head] = mention.token_end - 1, status
+        if found["start"][head] == IGNORE:
+            found["start"][head] = mention.token_start
+            if mention.label:
+                found["types"][head] = _TYPES.index(mention.label)
+
+    for mention in sorted((m for chain in gum.chains for m in chain), key=lambda m: m.end - m.start):
+        if syntax.tags[_tree_head(syntax, mention.token_start, mention.token_end)] not in ("VB", "VBD", "VBP", "VBZ"):
+            record(mention, 1, "end")
+    for head in np.flatnonzero(found["end"] >= 0)[::-1]:
+        beside = [found["wide_end"][word] for word in children[head, "appos"]]
+        if not beside or min(beside) >= 0:
+            last = max([found["end"][head], *beside])
+            inside = gum.words[head : last + 1]
+            found["wide_end"][head] = last + (inside.count("(") > inside.count(")") and gum.words[last + 1 : last + 2] == (")",))
+    for chain in ontogum.chains:
+        for n, mention in enumerate(chain if len(chain) > 1 else ()):
+            record(mention, 3 if n else 2, "wide_end")
+    return found
