@@ -96,7 +96,9 @@ def build(wordnet: Any) -> None:
     above = [sorted(synset.hypernyms() + synset.instance_hypernyms()) for synset in synsets]
     parents = np.array([0, *(synsets[found[0]] if found else 0 for found in above)], np.int32)
     plurals = {form: bases[0] for form, bases in sorted(wordnet._exception_map["n"].items()) if form.isalpha()}
-    header = {"words": "\n".join(words), "plurals": {**plurals, "people": "person"}}
+    verbs = {form: bases[0] for form, bases in sorted(wordnet._exception_map["v"].items()) if form.isalpha()}
+    verbs |= {"'s": "be", "'re": "be", "'m": "be", "'ve": "have"}
+    header = {"words": "\n".join(words), "plurals": {**plurals, "people": "person"}, "verbs": verbs}
     _save_arrays(_data("lexicon.npz"), header, {"facts": facts, "vectors": vectors})
     _save_arrays(_data("hypernyms.npz"), {}, {"senses": senses, "parents": parents})
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ..document.align import _word_range
-from ..document.model import Chain, Document, InputError, Mention
+from ..document.model import Document, InputError, Mention, _distinct
 
 # %% ../../nbs/reference/formats/01_brackets.ipynb #306f969d
 _MAX_NESTING = 100
@@ -56,16 +56,6 @@ class _Brackets:
 
 # %% ../../nbs/reference/formats/01_brackets.ipynb #7dbecc32
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
-
-
-def _distinct(chains: tuple[Chain, ...]) -> list[list[Mention]]:
-    "The chains with each span kept only where it first appears."
-    owner: dict[Mention, int] = {}
-    for number, chain in enumerate(chains):
-        for mention in chain:
-            owner.setdefault(mention, number)
-    kept = ([m for m in dict.fromkeys(chain) if owner[m] == n] for n, chain in enumerate(chains))
-    return [chain for chain in kept if chain]
 
 
 def _with_words(document: Document) -> Document:

@@ -14,8 +14,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..document.model import Chain, Document, InputError, Mention
-from .brackets import _MAX_NESTING, _PARAGRAPH_BREAK, _distinct, _fault
+from ..document.model import Chain, Document, InputError, Mention, _distinct
+from .brackets import _MAX_NESTING, _PARAGRAPH_BREAK, _fault
 
 # %% ../../nbs/reference/formats/05_muc.ipynb #bbbea15e
 _MARKUP = re.compile(r'<(/?)([A-Za-z][\w-]*+)((?:"[^"<]*+"|[^<>"])*+)>|&(#?\w+);')

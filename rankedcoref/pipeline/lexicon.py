@@ -9,9 +9,11 @@ __all__ = []
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from unicodedata import category, normalize
 from zlib import crc32
 
 import numpy as np
+
 from ..document.resources import _data, _load_arrays
 
 # %% ../../nbs/reference/internals/04_lexicon.ipynb #9380b572
@@ -42,6 +44,7 @@ _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
 class _Lexicon:
     rows: dict[str, int]  # lower-case word -> its row; row 0 is the unknown word
     plurals: dict[str, str]
+    verbs: dict[str, str]  # irregular forms
     arrays: dict[str, np.ndarray]
 
     @cached_property
@@ -58,15 +61,15 @@ class _Lexicon:
 def _lexicon() -> _Lexicon:
     header, arrays = _load_arrays(_data("lexicon.npz"))
     words = header["words"].split("\n")
-    return _Lexicon(dict(zip(words, range(len(words)), strict=True)), header["plurals"], arrays)
+    return _Lexicon(
+        dict(zip(words, range(len(words)), strict=True)), header["plurals"], header["verbs"], arrays
+    )
 
 
 @lru_cache(100_000)
 def _plain(word: str) -> str:
     "One spelling for each kind of quote, apostrophe and dash, and for accented letters."
     if not word.isascii():
-        from unicodedata import normalize
-
         word = normalize("NFC", _SPELLINGS.get(word, word)).translate(_APOSTROPHES) or word
     return _SPELLINGS.get(word, word)
 
@@ -82,6 +85,35 @@ def _singular(word: str) -> str:
         if word.endswith(ending) and len(stem) > 1 and lexicon.facts[lexicon.rows.get(stem, 0), 2] & 1:
             return stem
     return word
+
+
+def _lemma(word: str, tag: str) -> str:
+    "A word's dictionary form."
+    lexicon, lower = _lexicon(), word.lower()
+    if tag in ("NNS", "VBD", "VBG", "VBN", "VBZ", "VBP"):
+        if tag == "NNS" or lower in lexicon.verbs:
+            return _singular(lower) if tag == "NNS" else lexicon.verbs[lower]
+        endings = (("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+        stems = (
+            lower.removesuffix(end) + new for end, new in endings if lower.endswith(end) and tag != "VBP"
+        )
+        return next((stem for stem in stems if lexicon.facts[lexicon.rows.get(stem, 0), 2] & 2), lower)
+    return word if tag.startswith("NNP") or word == "I" else lower
+
+
+def _is_decoration(word: str) -> bool:
+    "Whether a token is an emoji, a pictogram or an invisible character, which the pipeline looks past."
+    return not "!" <= word[0] <= "~" and category(word[0]) in (
+        "So",
+        "Sk",
+        "Cf",
+        "Mn",
+        "Me",
+        "Cs",
+        "Co",
+        "Cc",
+        "Cn",
+    )
 
 # %% ../../nbs/reference/internals/04_lexicon.ipynb #8b0b0b13
 _SHAPES = str.maketrans(

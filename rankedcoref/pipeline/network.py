@@ -75,7 +75,7 @@ def _band(queries: np.ndarray, keys: np.ndarray, low: int, high: int) -> np.ndar
     k = np.zeros((blocks * step + width, _KEY_SIZE), np.float32)
     q[:size], k[-low : size - low] = queries, keys
     row, item = k.strides
-    products = q.reshape(blocks, step, -1) @ as_strided(
+    products = q.reshape(blocks, step, _KEY_SIZE) @ as_strided(
         k, (blocks, _KEY_SIZE, step + width), (row * step, item, row)
     )
     a, b, c = products.strides
@@ -132,7 +132,7 @@ class _Network:
         before = (places - np.searchsorted(sentence, sentence)).astype(np.int32)
         after = (np.searchsorted(sentence, sentence, "right") - 1 - places).astype(np.int32)
         pieces, size, margin = [], 2048, _REACH + sum(_DILATIONS)
-        for first in range(0, len(clues), size):
+        for first in range(0, max(len(clues), 1), size):
             low, high = max(first - margin, 0), min(first + size + margin, len(clues))
             inside = places[: high - low]
             edges = (

@@ -7,8 +7,11 @@ __all__ = ['Settings', 'read_settings']
 
 # %% ../../nbs/reference/internals/09_settings.ipynb #cbc8aaab
 import configparser
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from ..baseline.search import TreeScorer
+from ..resolver.systems import _UNTRAINED, System
 
 from ..document.model import InputError
 from ..document.resources import _data
@@ -81,3 +84,19 @@ def read_settings(path: str | Path | None = None) -> Settings:
         cause = " ".join(str(error).split())
         raise InputError(f"{path}: {cause}. Compare it with the project's settings.ini.") from None
     return settings
+
+
+def _configured(system: System, settings: Settings) -> System:
+    "A system with the settings' learner options and scores."
+    _UNTRAINED["thesis"].using(constraints=_UNTRAINED["best"].constraints).rescored(
+        settings.scores
+    )  # checks the names
+    names = {c.name for c in system.constraints} | (
+        {"must-link-to-something"} if system.must_link_to_something else set()
+    )
+    system = system.rescored({name: score for name, score in settings.scores.items() if name in names})
+    if isinstance(system.scorer, TreeScorer):
+        return system.using(
+            scorer=replace(system.scorer, confidence=settings.confidence, min_cases=settings.min_cases)
+        )
+    return system.using(scorer=replace(system.scorer, seed=settings.seed))
