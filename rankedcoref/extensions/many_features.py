@@ -9,9 +9,9 @@ __all__ = []
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
+
 from rankedcoref.baseline.features import (
     Feature,
     _is_person,
@@ -21,7 +21,6 @@ from rankedcoref.baseline.features import (
     string_match,
 )
 from ..constraints.rules import appositive, number_clash
-
 from ..document.resources import _data, _load_arrays
 from ..pipeline.lexicon import _lexicon
 from ..pipeline.table import Markable, Markables, _where, one_of
@@ -33,12 +32,12 @@ _Test = Callable[[Markable, Markable], Any]
 
 def _column(work: Callable[[Markables], np.ndarray]) -> Callable[[Markable], Any]:
     "An extra attribute, worked out once per document."
-    done: WeakKeyDictionary[Markables, np.ndarray] = WeakKeyDictionary()
 
     def value(m: Markable) -> Any:
-        if m._table not in done:
-            done[m._table] = work(m._table)
-        return done[m._table][m._index]
+        kept = vars(m._table)  # beside the table's own cached columns
+        if work.__name__ not in kept:
+            kept[work.__name__] = work(m._table)
+        return kept[work.__name__][m._index]
 
     return value
 

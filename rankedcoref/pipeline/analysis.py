@@ -12,11 +12,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from .sentences import segment
 
 from ..document.model import Document, InputError
 from .lexicon import _clue_table, _is_decoration, _lemma, _plain
 from .network import _ROLES, _TAGS, _network, _Parse, _unseen_by
+from .sentences import segment
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +69,7 @@ class Analysis:
     def _acting(self, *roles: str) -> np.ndarray:
         return _table(_ROLES, roles)[self._parse.role]
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         "Each word's Penn Treebank tag."
         return [_TAGS[tag] for tag in self._parse.tag]

@@ -12,12 +12,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from .tokens import tokenize
-
-from ..document.model import Document
+from ..document.model import Document, Span
 from ..document.resources import _data
 from ..formats.brackets import _PARAGRAPH_BREAK
 from .lexicon import _is_decoration, _plain
+from .tokens import tokenize
 
 # %% ../../nbs/02_pipeline/02_sentences.ipynb #3e2a9e47
 def _shape(word: str) -> str:
@@ -74,13 +73,17 @@ def _ends_sentence(context: Sequence[str]) -> bool:
     weights = _weights()
     return weights["bias"] + sum([weights.get(feature, 0) for feature in _features(*context)]) > 0
 
-# %% ../../nbs/02_pipeline/02_sentences.ipynb #8b654bf1
+# %% ../../nbs/02_pipeline/02_sentences.ipynb #751f48e6
+def _paragraph_starts(text: str, tokens: Sequence[Span]) -> set[int]:
+    breaks = [0, *(found.end() for found in _PARAGRAPH_BREAK.finditer(text))]
+    return {bisect_left(tokens, (at,)) for at in breaks} - {len(tokens)}
+
+
 def segment(document: Document) -> Document:
     "The document with its tokens, sentences and paragraphs; one that has tokens already is unchanged."
     if document.tokens:
         return document if document.sentences else replace(document, sentences=(0,))
     document = replace(document, tokens=tokenize(document.text))
-    breaks = [0, *(found.end() for found in _PARAGRAPH_BREAK.finditer(document.text))]
-    paragraphs = {bisect_left(document.tokens, (at,)) for at in breaks} - {len(document.tokens)}
+    paragraphs = _paragraph_starts(document.text, document.tokens)
     sentences = paragraphs | {word for context, word in _possible_ends(document) if _ends_sentence(context)}
     return replace(document, sentences=tuple(sorted(sentences)), paragraphs=tuple(sorted(paragraphs)))

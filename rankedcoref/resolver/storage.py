@@ -16,15 +16,14 @@ from ..baseline.features import SOON_FEATURES
 from ..baseline.search import TreeScorer
 from ..baseline.tree import Tree
 from ..constraints.rules import Constraint
+from ..document.model import InputError
+from ..document.resources import _data, _load_arrays, _save_arrays
 from ..extensions.ng_cardie import ALL_FEATURES
 from ..extensions.ranker import Ranker
 from ..extensions.ranks import _ALL_CONSTRAINTS
-from .systems import _UNTRAINED, System
-
-from ..document.model import InputError
-from ..document.resources import _data, _load_arrays, _save_arrays
 from ..formats.files import _atomic
 from ..pipeline.markables import MarkableOptions
+from .systems import _UNTRAINED, System
 
 # %% ../../nbs/reference/internals/21_storage.ipynb #941a99dc
 _FORMAT = 1
@@ -71,7 +70,11 @@ def _save(system: System, pipeline: str, path: str | Path) -> None:
             for name, array in weights.items()
         }
     else:
-        if own := [f.name for f in scorer.features if _FEATURES.get(f.name) is not f]:
+        if own := [
+            f.name
+            for f in scorer.features
+            if f.name not in _FEATURES or not f.measure.__module__.startswith("rankedcoref.")
+        ]:
             raise InputError(
                 f"A model with a feature of your own ({own[0]}) cannot be saved. Use a constraint instead."
             )

@@ -1,0 +1,113 @@
+"""Measure the pipeline and `best`, for the lessons and the model card: `python -m data_prep.report [PART...]`."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+
+from data_prep.stages import pipeline
+from rankedcoref import Document, Resolver, Result, System, score, system
+from rankedcoref.corpora import load
+from rankedcoref.document.align import head_of, project
+from rankedcoref.document.model import Mention
+from rankedcoref.evaluation.scoring import _draws, _interval, _samples, score_gap
+from rankedcoref.extensions.evidence import _GROUPS
+from rankedcoref.extensions.ranks import _ALL_CONSTRAINTS
+from rankedcoref.formats.muc import _read, _write
+from rankedcoref.replication.report import _csv
+
+
+def raw(key: Document) -> Document:
+    """The key's text with blank lines between paragraphs, and no words, sentences or speakers."""
+    [read_back] = _read([_write(key, 0)], key.id)
+    return read_back.without_key()
+
+
+def best() -> Iterator[dict[str, Any]]:
+    def rows(corpus: str, split: str, setting: str, resolver: Resolver, as_raw: bool = False) -> Iterator[dict[str, Any]]:
+        keys = load(corpus, split)
+        results = list(resolver.resolve_many(map(raw, keys) if as_raw else keys))
+        for match in ("head", "exact"):
+            scores = score(keys, results, match=match, singletons="drop")
+            _, low, high = _interval(_samples(scores, "conll", "f1", _draws(len(keys), 2000, 0)))
+            common = {"corpus": corpus, "split": split, "setting": setting, "match": match}
+            yield {**common, "genre": "all", "f1": scores["conll"].f1, "low": low, "high": high}
+            genres = np.array([key.genre for key in keys])
+            for genre in sorted(set(genres)) if (corpus, split, setting) == ("ontogum", "test", "given words") else ():
+                yield {**common, "genre": genre, "f1": scores._only(genres == genre)["conll"].f1}
+
+    for split in ("dev", "test"):
+        yield from rows("ontogum", split, "given words", Resolver())
+    yield from rows("ontogum", "test", "given words, no constraints", Resolver(system("best").using(constraints=())))
+    yield from rows("ontogum", "test", "given words, spaCy", Resolver(pipeline="spacy"))
+    yield from rows("ontogum", "test", "raw text", Resolver(), True)
+    yield from rows("ontogum", "test", "raw text, spaCy", Resolver(pipeline="spacy"), True)
+    yield from rows("litbank", "test", "given words", Resolver())
+
+
+def gap() -> Iterator[dict[str, Any]]:
+    for split in ("validation", "development"):
+        keys = load("gap", split)
+        yield {"split": split, **score_gap(keys, Resolver().resolve_many(keys))}
+
+
+def rewriting() -> Iterator[dict[str, Any]]:
+    """A replacement is right if the key's chain for the pronoun has a mention whose head is in the name.
+
+    Coverage is the share, replaced rightly, of the third-person pronouns whose key chain has a proper name.
+    """
+    pronouns = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their", "theirs"}
+    judged, wanted = [], 0
+    for key in load("ontogum", "test"):
+        assert key.syntax is not None
+        proper = {key.tokens[n] for n, tag in enumerate(key.syntax.tags) if tag.startswith("NNP")}
+        names = {}
+        for chain in key.chains:
+            heads = {key.text[slice(*head)] for m in chain if (head := head_of(key, m)) in proper}
+            names |= {m: heads for m in chain if heads and m.text.lower() in pronouns}
+        result: Result = Resolver().resolve(raw(key))
+        changes = result.replacements()
+        [moved] = project(replace(result.document, chains=(tuple(Mention(c.start, c.end) for c in changes),)), key).chains
+        judged += [(c.score, any(head in c.name for head in names.get(m, ()))) for c, m in zip(changes, moved, strict=True)]
+        wanted += len(names)
+    for threshold in (0, 0.5, 0.7, 0.8, 0.9, 0.95):
+        right = [is_right for confidence, is_right in judged if confidence >= threshold]
+        yield {"threshold": threshold, "replaced": len(right), "precision": 100 * np.mean(right), "coverage": 100 * sum(right) / wanted}
+
+
+def ablation_row(step: str, trial: System, train: bool) -> dict[str, Any]:
+    resolver, keys = Resolver(trial), load("ontogum", "dev")
+    results = list((resolver.fit(load("ontogum", "train")) if train else resolver).resolve_many(keys))
+    return {"step": step, **{m: score(keys, results, match=m, singletons="drop")["conll"].f1 for m in ("head", "exact")}}
+
+
+def ablation() -> list[dict[str, Any]]:
+    shipped, soon = system("best"), system("soon")
+    bare = shipped.using(constraints=())
+
+    def ranker(added: int) -> System:
+        return bare.using(scorer=replace(shipped.scorer, without=_GROUPS[added:], chain_evidence=False))  # type: ignore[call-arg]
+
+    titles = ["non-referring words", "speakers", "binding and cataphora", "better aliases", "centering", "word vectors"]
+    steps = [
+        ("soon, trained on ontogum", soon, True),
+        ("+ learned mentions and boundaries", soon.using(markables=shipped.markables), True),
+        ("+ the ranker", ranker(0), True),
+        *((f"+ {title}", ranker(n), True) for n, title in enumerate(titles, 1)),
+        ("+ chain evidence", bare, False),
+        ("(with the starting scores instead)", shipped.using(constraints=_ALL_CONSTRAINTS), False),
+        ("+ constraints with learned ranks", shipped, False),
+    ]
+    rows: list[dict[str, Any]] = Parallel(2)(delayed(ablation_row)(*step) for step in steps)
+    return rows
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (pipeline, best, gap, rewriting, ablation)}
+    for name in sys.argv[1:] or parts:
+        Path(f"nbs/results/{name}.csv").write_text(_csv(pd.DataFrame(list(parts[name]()))), "utf-8", newline="")
