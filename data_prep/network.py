@@ -18,7 +18,13 @@ from rankedcoref.replication.settings import read_settings
 
 WIDTH, EPOCHS, LENGTH, BATCH, DROPOUT = 96, 30, 100, 10, 0.15
 CLUE_WIDTHS = (16, 8, 6, 10, 6, 12, 6, 6, 4, 2)
-LABELS = {"tag": shape._TAGS, "role": shape._ROLES, "types": shape._TYPES, "status": shape._STATUSES, "group_status": shape._STATUSES}
+LABELS = {
+    "tag": shape._TAGS,
+    "role": shape._ROLES,
+    "types": shape._TYPES,
+    "status": shape._STATUSES,
+    "group_status": shape._STATUSES,
+}
 Batch = dict[str, torch.Tensor]
 
 
@@ -41,9 +47,14 @@ class Network(nn.Module):
             nn.init.normal_(table, std=0.3)
         self.embed = nn.Linear(sum(CLUE_WIDTHS) + 32 + self.vectors.shape[1] + 2, WIDTH)
         self.layers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in shape._DILATIONS)
-        self.key_layers = nn.ModuleDict({k: nn.Linear(WIDTH, shape._KEY_SIZE) for k in ("governor", "start", "end")})
+        self.key_layers = nn.ModuleDict(
+            {k: nn.Linear(WIDTH, shape._KEY_SIZE) for k in ("governor", "start", "end")}
+        )
         self.pointers = nn.ModuleDict(
-            {name: nn.Linear(WIDTH, shape._KEY_SIZE + high - low + 1) for name, (_, low, high) in shape._POINTERS.items()}
+            {
+                name: nn.Linear(WIDTH, shape._KEY_SIZE + high - low + 1)
+                for name, (_, low, high) in shape._POINTERS.items()
+            }
         )
         self.labels = nn.ModuleDict({name: nn.Linear(WIDTH, len(values)) for name, values in LABELS.items()})
         self.governed = nn.Linear(WIDTH, len(shape._ROLES))
@@ -71,18 +82,29 @@ class Network(nn.Module):
         total = torch.zeros(())
         for name, (key, low, high) in shape._POINTERS.items():
             offset = batch[name] - batch["word"]
-            rows = (batch[name] >= 0) & (offset >= batch["before"].neg().clamp(min=low)) & (offset <= batch["after"].clamp(max=high))
+            rows = (
+                (batch[name] >= 0)
+                & (offset >= batch["before"].neg().clamp(min=low))
+                & (offset <= batch["after"].clamp(max=high))
+            )
             asked, offsets = self.pointers[name](states), torch.arange(low, high + 1)
             products = (asked[..., : shape._KEY_SIZE] @ keys[key].transpose(1, 2))[rows]
-            scores = products.gather(1, (places[rows][:, None] + offsets).clamp(0, LENGTH - 1)) + asked[rows][:, shape._KEY_SIZE :]
+            scores = (
+                products.gather(1, (places[rows][:, None] + offsets).clamp(0, LENGTH - 1))
+                + asked[rows][:, shape._KEY_SIZE :]
+            )
             outside = (offsets < -batch["before"][rows][:, None]) | (offsets > batch["after"][rows][:, None])
-            total = total + functional.cross_entropy(scores.masked_fill(outside, -1e4), offset[rows] - low, reduction="sum")
+            total = total + functional.cross_entropy(
+                scores.masked_fill(outside, -1e4), offset[rows] - low, reduction="sum"
+            )
         above = (places + batch["governor"] - batch["word"]).clamp(0, LENGTH - 1)
         for name, layer in self.labels.items():
             scores = layer(states)
             if name == "role":
                 scores = scores + self.governed(states).gather(1, above[..., None].expand_as(scores))
-            total = total + functional.cross_entropy(scores.flatten(0, 1), batch[name].flatten(), reduction="sum")
+            total = total + functional.cross_entropy(
+                scores.flatten(0, 1), batch[name].flatten(), reduction="sum"
+            )
         return total / (BATCH * LENGTH)
 
 
@@ -91,11 +113,43 @@ def columns(gum: Document, ontogum: Document) -> dict[str, np.ndarray]:
     return {**targets(gum, ontogum), "word": word, "clues": _clue_table([_plain(w) for w in gum.words])}
 
 
-def batches(documents: list[Document], tables: list[dict[str, np.ndarray]], rng: np.random.Generator) -> list[Batch]:
+def first_names() -> tuple[np.ndarray, np.ndarray]:
+    """Clues for every listed first name, and for those that are also everyday words, such as Rose."""
+    lexicon = _lexicon()
+    listed = [
+        (word.title(), lexicon.facts[row]) for word, row in lexicon.rows.items() if lexicon.facts[row, 3]
+    ]
+    return _clue_table([w for w, _ in listed]), _clue_table(
+        [w for w, facts in listed if facts[2] and facts[4]]
+    )
+
+
+def renamed(
+    table: dict[str, np.ndarray], pools: tuple[np.ndarray, np.ndarray], rng: np.random.Generator
+) -> dict[str, np.ndarray]:
+    """Give some people other names, so that the network learns to tell a name by its context."""
+    owner = np.where(table["role"] == shape._ROLES.index("flat"), table["governor"], table["word"])
+    named = (table["tag"] == shape._TAGS.index("NNP")) & (
+        table["types"][owner] == shape._TYPES.index("person")
+    )
+    named &= table["clues"][:, 8] > 0
+    clues, chance = table["clues"].copy(), rng.random(len(owner))
+    for names, swapped in zip(pools, (named & (chance < 0.15), named & (chance > 0.7)), strict=True):
+        clues[swapped] = rng.choice(names, swapped.sum())
+    return {**table, "clues": clues}
+
+
+def batches(
+    documents: list[Document], tables: list[dict[str, np.ndarray]], rng: np.random.Generator
+) -> list[Batch]:
     """Rows of whole sentences from one document, in a new order each epoch."""
     rows = []
     for n, document in enumerate(documents):
-        spans = [(a, min(a + LENGTH, last)) for first, last in document.sentence_spans() for a in range(first, last, LENGTH)]
+        spans = [
+            (a, min(a + LENGTH, last))
+            for first, last in document.sentence_spans()
+            for a in range(first, last, LENGTH)
+        ]
         open_rows: list[list[tuple[int, int]]] = []
         for index in rng.permutation(len(spans)):
             first, last = spans[index]
@@ -112,7 +166,10 @@ def batches(documents: list[Document], tables: list[dict[str, np.ndarray]], rng:
             packed[name][slot, : len(words)] = values[words]
         packed["before"][slot, : len(words)] = np.concatenate([np.arange(b - a) for a, b in row])
         packed["after"][slot, : len(words)] = np.concatenate([np.arange(b - a)[::-1] for a, b in row])
-    return [{k: torch.from_numpy(v[at : at + BATCH]) for k, v in packed.items()} for at in range(0, len(rows), BATCH)]
+    return [
+        {k: torch.from_numpy(v[at : at + BATCH]) for k, v in packed.items()}
+        for at in range(0, len(rows), BATCH)
+    ]
 
 
 def train(fold: int | None, seed: int) -> None:
@@ -126,10 +183,10 @@ def train(fold: int | None, seed: int) -> None:
     tables = [columns(*pair) for pair in used]
     counts = np.bincount(np.concatenate([table["clues"][:, _WORD_ROW] for table in tables]))
     known = np.flatnonzero(counts[1:] >= 4) + 1
-    network = Network(known)
+    network, pools = Network(known), first_names()
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.08, fused=True)
     for epoch in range(EPOCHS):
-        steps = batches([gum for gum, _ in used], tables, rng)
+        steps = batches([gum for gum, _ in used], [renamed(table, pools, rng) for table in tables], rng)
         for step, batch in enumerate(steps):
             progress = (epoch + step / len(steps)) / EPOCHS
             optimiser.param_groups[0]["lr"] = 6e-3 * min(progress / 0.03 + 0.01, 1 - progress)
@@ -140,7 +197,9 @@ def train(fold: int | None, seed: int) -> None:
     arrays = {"known": known.astype(np.int32)}
     for key, value in network.state_dict().items():
         is_table = key.startswith(("clues", "words"))
-        arrays[key.replace("key_layers", "keys")] = np.ascontiguousarray(value if is_table else value.t(), np.float16)
+        arrays[key.replace("key_layers", "keys")] = np.ascontiguousarray(
+            value if is_table else value.t(), np.float16
+        )
     _save_arrays(_data(f"network-{name}.npz"), {"held_out": held_out}, arrays)
 
 

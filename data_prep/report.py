@@ -19,6 +19,7 @@ from rankedcoref.evaluation.scoring import _draws, _interval, _samples, score_ga
 from rankedcoref.extensions.evidence import _GROUPS
 from rankedcoref.extensions.ranks import _ALL_CONSTRAINTS
 from rankedcoref.formats.muc import _read, _write
+from rankedcoref.replication.experiments import _learning
 from rankedcoref.replication.report import _csv
 
 
@@ -29,7 +30,9 @@ def raw(key: Document) -> Document:
 
 
 def best() -> Iterator[dict[str, Any]]:
-    def rows(corpus: str, split: str, setting: str, resolver: Resolver, as_raw: bool = False) -> Iterator[dict[str, Any]]:
+    def rows(
+        corpus: str, split: str, setting: str, resolver: Resolver, as_raw: bool = False
+    ) -> Iterator[dict[str, Any]]:
         keys = load(corpus, split)
         results = list(resolver.resolve_many(map(raw, keys) if as_raw else keys))
         for match in ("head", "exact"):
@@ -38,12 +41,16 @@ def best() -> Iterator[dict[str, Any]]:
             common = {"corpus": corpus, "split": split, "setting": setting, "match": match}
             yield {**common, "genre": "all", "f1": scores["conll"].f1, "low": low, "high": high}
             genres = np.array([key.genre for key in keys])
-            for genre in sorted(set(genres)) if (corpus, split, setting) == ("ontogum", "test", "given words") else ():
+            for genre in (
+                sorted(set(genres)) if (corpus, split, setting) == ("ontogum", "test", "given words") else ()
+            ):
                 yield {**common, "genre": genre, "f1": scores._only(genres == genre)["conll"].f1}
 
     for split in ("dev", "test"):
         yield from rows("ontogum", split, "given words", Resolver())
-    yield from rows("ontogum", "test", "given words, no constraints", Resolver(system("best").using(constraints=())))
+    yield from rows(
+        "ontogum", "test", "given words, no constraints", Resolver(system("best").using(constraints=()))
+    )
     yield from rows("ontogum", "test", "given words, spaCy", Resolver(pipeline="spacy"))
     yield from rows("ontogum", "test", "raw text", Resolver(), True)
     yield from rows("ontogum", "test", "raw text, spaCy", Resolver(pipeline="spacy"), True)
@@ -66,24 +73,39 @@ def rewriting() -> Iterator[dict[str, Any]]:
     for key in load("ontogum", "test"):
         assert key.syntax is not None
         proper = {key.tokens[n] for n, tag in enumerate(key.syntax.tags) if tag.startswith("NNP")}
-        names = {}
+        names: dict[Mention, set[str]] = {}
         for chain in key.chains:
             heads = {key.text[slice(*head)] for m in chain if (head := head_of(key, m)) in proper}
             names |= {m: heads for m in chain if heads and m.text.lower() in pronouns}
         result: Result = Resolver().resolve(raw(key))
         changes = result.replacements()
-        [moved] = project(replace(result.document, chains=(tuple(Mention(c.start, c.end) for c in changes),)), key).chains
-        judged += [(c.score, any(head in c.name for head in names.get(m, ()))) for c, m in zip(changes, moved, strict=True)]
+        [moved] = project(
+            replace(result.document, chains=(tuple(Mention(c.start, c.end) for c in changes),)), key
+        ).chains
+        judged += [
+            (c.score, any(head in c.name for head in names.get(m, ())))
+            for c, m in zip(changes, moved, strict=True)
+        ]
         wanted += len(names)
     for threshold in (0, 0.5, 0.7, 0.8, 0.9, 0.95):
         right = [is_right for confidence, is_right in judged if confidence >= threshold]
-        yield {"threshold": threshold, "replaced": len(right), "precision": 100 * np.mean(right), "coverage": 100 * sum(right) / wanted}
+        yield {
+            "threshold": threshold,
+            "replaced": len(right),
+            "precision": 100 * np.mean(right),
+            "coverage": 100 * sum(right) / wanted,
+        }
 
 
 def ablation_row(step: str, trial: System, train: bool) -> dict[str, Any]:
-    resolver, keys = Resolver(trial), load("ontogum", "dev")
-    results = list((resolver.fit(load("ontogum", "train")) if train else resolver).resolve_many(keys))
-    return {"step": step, **{m: score(keys, results, match=m, singletons="drop")["conll"].f1 for m in ("head", "exact")}}
+    resolver, keys, snippets = Resolver(trial), load("ontogum", "dev"), load("gap", "validation")
+    if train:
+        resolver = resolver.fit(load("ontogum", "train"))
+    results = list(resolver.resolve_many(keys))
+    scores = {
+        match: score(keys, results, match=match, singletons="drop")["conll"].f1 for match in ("head", "exact")
+    }
+    return {"step": step, **scores, "GAP": score_gap(snippets, resolver.resolve_many(snippets))["overall"]}
 
 
 def ablation() -> list[dict[str, Any]]:
@@ -91,15 +113,23 @@ def ablation() -> list[dict[str, Any]]:
     bare = shipped.using(constraints=())
 
     def ranker(added: int) -> System:
-        return bare.using(scorer=replace(shipped.scorer, without=_GROUPS[added:], chain_evidence=False))  # type: ignore[call-arg]
+        return _learning(bare, without=_GROUPS[added:], chain_evidence=False)
 
-    titles = ["non-referring words", "speakers", "binding and cataphora", "better aliases", "centering", "word vectors"]
+    titles = [
+        "non-referring words",
+        "speakers",
+        "binding and cataphora",
+        "better aliases",
+        "centering",
+        "word vectors",
+    ]
     steps = [
         ("soon, trained on ontogum", soon, True),
         ("+ learned mentions and boundaries", soon.using(markables=shipped.markables), True),
         ("+ the ranker", ranker(0), True),
         *((f"+ {title}", ranker(n), True) for n, title in enumerate(titles, 1)),
-        ("+ chain evidence", bare, False),
+        ("+ chain evidence", bare, True),
+        ("+ LitBank's people", bare, False),
         ("(with the starting scores instead)", shipped.using(constraints=_ALL_CONSTRAINTS), False),
         ("+ constraints with learned ranks", shipped, False),
     ]
@@ -110,4 +140,6 @@ def ablation() -> list[dict[str, Any]]:
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (pipeline, best, gap, rewriting, ablation)}
     for name in sys.argv[1:] or parts:
-        Path(f"nbs/results/{name}.csv").write_text(_csv(pd.DataFrame(list(parts[name]()))), "utf-8", newline="")
+        Path(f"nbs/results/{name}.csv").write_text(
+            _csv(pd.DataFrame(list(parts[name]()))), "utf-8", newline=""
+        )

@@ -1,17 +1,33 @@
-"""Train the shipped systems: the trees on gum train; the ranker on ontogum train, with its ranks chosen on dev."""
-
-from dataclasses import replace
+"""Train the shipped systems: the trees on gum train; the ranker on ontogum and litbank train, with its ranks chosen on dev."""
 
 from joblib import Parallel, delayed
 
 from rankedcoref import Constraint, Resolver, Result, System, score
+from rankedcoref.baseline.pairs import Example, label
 from rankedcoref.corpora import load
 from rankedcoref.document.resources import _data
+from rankedcoref.extensions.ranker import Ranker
 from rankedcoref.extensions.ranks import learn_ranks
+from rankedcoref.pipeline.analysis import analyse
 from rankedcoref.pipeline.markables import find_markables
+from rankedcoref.replication.experiments import _learning
 from rankedcoref.replication.settings import _configured, read_settings
 from rankedcoref.resolver.run import _run
 from rankedcoref.resolver.systems import _UNTRAINED
+
+
+def with_trained_ranker(system: System, *, novels: bool = True) -> System:
+    """OntoGUM teaches every kind of mention. LitBank, which marks only some kinds, adds people."""
+
+    def examples(corpus: str) -> list[Example]:
+        keys = load(corpus, "train")
+        return [
+            label(find_markables(analyse(key, held_out=True), options=system.markables), key) for key in keys
+        ]
+
+    assert isinstance(system.scorer, Ranker)
+    scorer = system.scorer.fit(examples("ontogum"), people_only=examples("litbank") if novels else ())
+    return system.using(scorer=scorer, training="ontogum train" + ", litbank train" * novels)
 
 
 def with_learned_ranks(system: System) -> System:
@@ -23,8 +39,8 @@ def with_learned_ranks(system: System) -> System:
         results = [Result(key, trial, _run(trial, table)) for key, table in zip(keys, tables, strict=True)]
         return score(keys, results, match="head", singletons="drop")["conll"].f1
 
-    scorers = [replace(system.scorer, threshold=t) for t in (0.3, 0.35, 0.4, 0.45, 0.5)]  # type: ignore[call-arg]
-    system = system.using(scorer=max(scorers, key=lambda scorer: quality(system.using(scorer=scorer, constraints=()))))
+    trials = [_learning(system, threshold=t) for t in (0.2, 0.25, 0.3, 0.35, 0.4, 0.5)]
+    system = max(trials, key=lambda trial: quality(trial.using(constraints=())))
 
     def with_constraints(constraints: tuple[Constraint, ...]) -> float:
         return quality(system.using(constraints=constraints))
@@ -33,10 +49,12 @@ def with_learned_ranks(system: System) -> System:
 
 
 def train(name: str) -> None:
-    corpus = "ontogum" if name == "best" else "gum"
     untrained = _configured(_UNTRAINED[name], read_settings("settings.ini"))
-    system = Resolver(untrained).fit(load(corpus, "train"), name=f"{corpus} train").system
-    Resolver(with_learned_ranks(system) if name == "best" else system).save(_data(f"{name}.npz"))
+    if name == "best":
+        resolver = Resolver(with_learned_ranks(with_trained_ranker(untrained)))
+    else:
+        resolver = Resolver(untrained).fit(load("gum", "train"), name="gum train")
+    resolver.save(_data(f"{name}.npz"))
 
 
 if __name__ == "__main__":

@@ -14,13 +14,24 @@ from rankedcoref.pipeline.tokens import tokenize
 
 # Written for this project: GUM has too few titles and quoted questions to teach them reliably.
 EXTRA = [
-    *([f"We met {title} {name} there."] for title in ("Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "Sen.", "Gov.", "Capt.", "Gen.", "Rev.", "St.") for name in ("Lane", "Ito")),
-    *([f'"Is it far{stop}" {who} asked.', "Nobody knew."] for stop in "?!" for who in ("he", "she", "the girl")),
+    *(
+        [f"We met {title} {name} there."]
+        for title in ("Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "Sen.", "Gov.", "Capt.", "Gen.", "Rev.", "St.")
+        for name in ("Lane", "Ito")
+    ),
+    *(
+        [f'"Is it far{stop}" {who} asked.', "Nobody knew."]
+        for stop in "?!"
+        for who in ("he", "she", "the girl")
+    ),
 ]
 
 
 def main() -> None:
-    texts = [(d.text, {d.tokens[w][0] for w in d.sentences}, {d.tokens[w][0] for w in d.paragraphs}) for d in load("gum", "train")]
+    texts = [
+        (d.text, {d.tokens[w][0] for w in d.sentences}, {d.tokens[w][0] for w in d.paragraphs})
+        for d in load("gum", "train")
+    ]
     texts += [(" ".join(parts), {len(parts[0]) + 1}, set()) for parts in EXTRA]
     rows, labels = [], []
     for text, starts, paragraphs in texts:
@@ -33,8 +44,15 @@ def main() -> None:
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform([{f: 1 for f in row if counts[f] > 1} for row in rows])
     model = LogisticRegression(C=3, max_iter=1000).fit(matrix, labels)
-    weights = {"bias": model.intercept_[0], **dict(zip(vectorizer.feature_names_, model.coef_[0], strict=True))}
-    kept = {name: round(float(weight), 2) for name, weight in weights.items() if abs(weight) >= 0.1 or name == "bias"}
+    weights = {
+        "bias": model.intercept_[0],
+        **dict(zip(vectorizer.feature_names_, model.coef_[0], strict=True)),
+    }
+    kept = {
+        name: round(float(weight), 2)
+        for name, weight in weights.items()
+        if abs(weight) >= 0.1 or name == "bias"
+    }
     _data("sentences.json").write_text(json.dumps(kept, indent=0) + "\n", "utf-8")
 
 

@@ -48,9 +48,17 @@ def surface(keys: list[Document], punkt: Any) -> Iterator[Row]:
 
     yield "tokens", "ours", "F1", f1((key.tokens, tokenize(key.text)) for key in keys)
     yield "tokens", "NLTK Treebank", "F1", f1((key.tokens, treebank(key)) for key in keys)
-    for method, split in {"ours": ours, "NLTK Punkt": lambda text: [a for a, _ in punkt.span_tokenize(text)]}.items():
+    for method, split in {
+        "ours": ours,
+        "NLTK Punkt": lambda text: [a for a, _ in punkt.span_tokenize(text)],
+    }.items():
         found = ([at + start for at, text in paragraphs(key) for start in split(text)] for key in keys)
-        yield "sentences", method, "F1", f1(zip(([k.tokens[w][0] for w in k.sentences] for k in keys), found, strict=True))
+        yield (
+            "sentences",
+            method,
+            "F1",
+            f1(zip(([k.tokens[w][0] for w in k.sentences] for k in keys), found, strict=True)),
+        )
 
 
 def words(keys: list[Document]) -> Iterator[Row]:
@@ -64,7 +72,9 @@ def words(keys: list[Document]) -> Iterator[Row]:
             right["tags"].append(analysis.tags[n] == key.syntax.tags[token])
             right["lemmas"].append(lemma == lemmas[token])
             right["roles"].append(analysis._parse.role[n] == role_of(key.syntax.relations[token]))
-            right["governors"].append(analysis._tokens[analysis._parse.governor[n]] == (token if above < 0 else above))
+            right["governors"].append(
+                analysis._tokens[analysis._parse.governor[n]] == (token if above < 0 else above)
+            )
     for stage, marks in right.items():
         yield stage, "ours", "accuracy", 100 * float(np.mean(marks))
 
@@ -75,12 +85,16 @@ def phrases(keys: list[Document]) -> Iterator[Row]:
     for key in keys:
         assert key.syntax is not None
         analysis, wanted = analyse(key), [m for chain in key.chains for m in chain]
-        found = (table := find_markables(analysis, options=MarkableOptions(head_nouns=False)))._mentions(table.index)
+        found = (table := find_markables(analysis, options=MarkableOptions(head_nouns=False)))._mentions(
+            table.index
+        )
         spans, position = [], 0
         for node in chunker.parse(list(zip(analysis.words, analysis.tags, strict=True))):
             size = len(node) if isinstance(node, nltk.Tree) else 1
             if isinstance(node, nltk.Tree):
-                spans.append(key.mention(analysis._tokens[position], analysis._tokens[position + size - 1] + 1))
+                spans.append(
+                    key.mention(analysis._tokens[position], analysis._tokens[position + size - 1] + 1)
+                )
             position += size
         ours.append((wanted, found))
         chunks.append((wanted, spans))
@@ -89,8 +103,16 @@ def phrases(keys: list[Document]) -> Iterator[Row]:
         nominal = [m for c in key.chains if len(c) > 1 for m in c if tags[heads[m]].startswith(("NN", "PRP"))]
         recalled += [m in matched.values() for m in nominal]
         precise += [m in matched for m in found]
-        entity = {analysis._tokens[w]: name.entity for name in find_names(analysis) for w in range(name.first, name.last)}
-        types += [entity.get(heads[m], "") == _ENTITIES[m.label] for m in wanted if m.label in _ENTITIES and tags[heads[m]].startswith("NNP")]
+        entity = {
+            analysis._tokens[w]: name.entity
+            for name in find_names(analysis)
+            for w in range(name.first, name.last)
+        }
+        types += [
+            entity.get(heads[m], "") == _ENTITIES[m.label]
+            for m in wanted
+            if m.label in _ENTITIES and tags[heads[m]].startswith("NNP")
+        ]
     yield "phrases", "ours", "F1", f1(ours)
     yield "phrases", "NLTK chunk grammar", "F1", f1(chunks)
     yield "entities", "ours", "accuracy", 100 * float(np.mean(types))
@@ -101,6 +123,9 @@ def phrases(keys: list[Document]) -> Iterator[Row]:
 def pipeline() -> Iterator[dict[str, Any]]:
     punkt = nltk.PunktSentenceTokenizer("\n\n".join(key.text for key in load("gum", "train")))
     gum, ewt = load("gum", "dev"), list(read(_present("ewt", "ewt/en_ewt-ud-dev.conllu")))
-    for data, rows in {"GUM dev": [*surface(gum, punkt), *words(gum), *phrases(gum)], "EWT dev": [*surface(ewt, punkt), *words(ewt)]}.items():
+    for data, rows in {
+        "GUM dev": [*surface(gum, punkt), *words(gum), *phrases(gum)],
+        "EWT dev": [*surface(ewt, punkt), *words(ewt)],
+    }.items():
         for stage, method, measure, value in rows:
             yield {"stage": stage, "data": data, "method": method, "measure": measure, "score": value}

@@ -24,7 +24,9 @@ def targets(gum: Document, ontogum: Document) -> dict[str, np.ndarray]:
     found = {name: np.full(size, IGNORE) for name in (*_POINTERS, "types")}
     found["tag"] = np.array([_TAGS.index(tag) for tag in syntax.tags])
     found["role"] = np.array([role_of(relation) for relation in syntax.relations])
-    found["governor"] = np.array([word if above < 0 else above for word, above in enumerate(syntax.governors)])
+    found["governor"] = np.array(
+        [word if above < 0 else above for word, above in enumerate(syntax.governors)]
+    )
     found["status"], found["group_status"] = np.zeros(size, int), np.zeros(size, int)
     children = defaultdict(list)
     for word, above in enumerate(syntax.governors):
@@ -43,14 +45,21 @@ def targets(gum: Document, ontogum: Document) -> dict[str, np.ndarray]:
                 found["types"][head] = _TYPES.index(mention.label)
 
     for mention in sorted((m for chain in gum.chains for m in chain), key=lambda m: m.end - m.start):
-        if syntax.tags[_tree_head(syntax, mention.token_start, mention.token_end)] not in ("VB", "VBD", "VBP", "VBZ"):
+        if syntax.tags[_tree_head(syntax, mention.token_start, mention.token_end)] not in (
+            "VB",
+            "VBD",
+            "VBP",
+            "VBZ",
+        ):
             record(mention, 1, "end")
     for head in np.flatnonzero(found["end"] >= 0)[::-1]:
         beside = [found["wide_end"][word] for word in children[head, "appos"]]
         if not beside or min(beside) >= 0:
             last = max([found["end"][head], *beside])
             inside = gum.words[head : last + 1]
-            found["wide_end"][head] = last + (inside.count("(") > inside.count(")") and gum.words[last + 1 : last + 2] == (")",))
+            found["wide_end"][head] = last + (
+                inside.count("(") > inside.count(")") and gum.words[last + 1 : last + 2] == (")",)
+            )
     for chain in ontogum.chains:
         for n, mention in enumerate(chain if len(chain) > 1 else ()):
             record(mention, 3 if n else 2, "wide_end")

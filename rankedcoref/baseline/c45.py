@@ -12,10 +12,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from .tree import Tree, _by_column, _route
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .tree import Tree, _by_column, _route
 
 # %% ../../nbs/03_baseline/04_c45.ipynb #b0d6e5b0
 def entropy(counts: np.ndarray) -> Any:

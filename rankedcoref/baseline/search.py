@@ -13,11 +13,11 @@ from math import prod
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+
 from .features import SOON_FEATURES, Feature
 from .pairs import Example, training_pairs
 from .tree import Tree, _by_column, _route, leaf_score
 from .window import _BLOCK, _far_names, _grid
-
 from ..document.model import InputError
 from ..pipeline.table import Markable, Markables
 
@@ -28,6 +28,7 @@ class _Proposals(NamedTuple):
     antecedent: list[int]
     score: list[float]
     detail: Any = None
+    second: "_Proposals | None" = None  # what to try if the first choice is refused
 
 
 def _distinct_cases(

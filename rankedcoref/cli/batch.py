@@ -17,10 +17,9 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from .outputs import _csv_line, _Output
-from ..formats.tables import _as_text, _Table, _table
-
 from ..document.model import Document, InputError
 from ..formats.files import _atomic, _files, _format_of, _known_format, read
+from ..formats.tables import _as_text, _Table, _table
 from ..resolver.core import _named_or_saved
 
 # %% ../../nbs/reference/internals/41_batch.ipynb #1d212a7d
@@ -48,11 +47,8 @@ def _items(file: Path, options: Namespace) -> Iterator[tuple[_Item, Document | E
         for line, row in table.rows:
             text, where = "".join(row[table.column : table.column + 1]), f"{file}, line {line}: "
             too_long = InputError("more cells than the header has. Put quotation marks round the text.")
-            document = too_long if any(row[len(table.header) :]) else Document(text, f"{file.stem}-{line}")
-            yield (
-                _Item(file, "row" if text.strip() or document is too_long else "blank", where, table, row),
-                document,
-            )
+            cell = too_long if any(row[len(table.header) :]) else Document(text, f"{file.stem}-{line}")
+            yield _Item(file, "row" if text.strip() or cell is too_long else "blank", where, table, row), cell
     except InputError as error:
         yield _Item(file, "broken"), error
 
@@ -137,9 +133,8 @@ class _Writer:
             cells = (
                 [*(item.row + [""] * width)[:width], _as_text(added), *item.row[width:]] if item.row else []
             )
-            stream.write(
-                "".join(item.table.above) * (item.kind == "header") + _csv_line(cells, item.table.separator)
-            )
+            above = "\ufeff" * item.table.has_mark + "".join(item.table.above)
+            stream.write(above * (item.kind == "header") + _csv_line(cells, item.table.separator))
         elif not failed and item.kind in ("document", "row"):
             stream.write(self.output.document(result, self.number))
             self.number += 1

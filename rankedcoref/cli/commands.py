@@ -78,7 +78,6 @@ def _score(options: Namespace) -> int:
 
 def _train(options: Namespace) -> int:
     from rankedcoref.cli.batch import _never_an_input
-
     from rankedcoref.replication.settings import _configured, read_settings
     from rankedcoref.resolver.core import Resolver
     from rankedcoref.resolver.storage import system
@@ -103,9 +102,8 @@ def _fetch(options: Namespace) -> int:
 
 def _replicate(options: Namespace) -> int:
     from rankedcoref.replication.report import _differences, _replicated, _write
-    from rankedcoref.replication.study import _Study
-
     from rankedcoref.replication.settings import read_settings
+    from rankedcoref.replication.study import _Study
 
     if bool(options.train) != bool(options.test) or (options.train and not options.output):
         raise InputError("Your own data needs all of --train, --test and -o.")

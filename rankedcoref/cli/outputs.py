@@ -13,10 +13,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 
-from ..formats.tables import _as_text
-
 from ..display.html import _PAGE_END, _page_start
 from ..formats.files import _ANNOTATED
+from ..formats.tables import _as_text
 from ..resolver.result import Result
 
 # %% ../../nbs/reference/internals/40_outputs.ipynb #96c7e2b9

@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
+
 from ..baseline.search import _Proposals
 from ..baseline.window import _WINDOW
 from .chains import _CERTAIN, Chains
 from .tables import _Tables
 from .unary import could_be
-
 from ..pipeline.table import Markables
 
 # %% ../../nbs/04_constraints/04_clustering.ipynb #3a0e4386
@@ -91,6 +91,8 @@ def _link_all(
         links = [(k, tables.must[code].score, tables.must[code].name) for k, code in must]
         for k, strength, name in _cluster([*links, (i, score, source)] if i >= 0 else links, order):
             state.propose(k, j, strength, name)
+        if i >= 0 and proposals.second and proposals.second.antecedent[j] >= 0 and not state.is_linked(j):
+            state.propose(proposals.second.antecedent[j], j, proposals.second.score[j], source)
         if needs_one[j] and not state.is_linked(j):
             for k in _fallbacks(markables, pool(markables.head[j]), j):
                 if state.propose(k, j, fallback, "must-link-to-something"):

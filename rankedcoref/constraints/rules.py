@@ -21,7 +21,6 @@ from rankedcoref.baseline.features import (
     gender_agreement,
     string_match,
 )
-
 from ..document.model import InputError
 from ..pipeline.table import Markable, _where, one_of
 

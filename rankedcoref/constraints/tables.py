@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+
 from ..baseline.window import _BLOCK, _WINDOW, _far_names, _grid
 from .chains import _CERTAIN, _Objections
 from .rules import Constraint
-
 from ..pipeline.table import Markable, Markables
 
 # %% ../../nbs/reference/internals/11_pair_tables.ipynb #31b2cd1a
@@ -48,7 +48,9 @@ class _Tables:
     def __init__(
         self, markables: Markables, constraints: Sequence[Constraint], apart: Sequence[tuple[int, int]] = ()
     ) -> None:
-        ranked = sorted(constraints[::-1], key=lambda constraint: abs(constraint.score))
+        ranked = sorted(constraints, key=lambda constraint: -abs(constraint.score))[
+            ::-1
+        ]  # in a tie, the first listed wins
         self.markables, self.apart, self.now = markables, apart, 0
         self.must = [c for c in ranked if c.score > 0]
         self.cannot = [c for c in ranked if c.score < 0 and c.batch]

@@ -9,8 +9,8 @@ __all__ = ['cannot_link_to_anything', 'could_be']
 from typing import Any
 
 import numpy as np
-from ..baseline.features import _is_person
 
+from ..baseline.features import _is_person
 from ..pipeline.table import Markable, Markables
 
 # %% ../../nbs/04_constraints/02_markable_constraints.ipynb #cab8a7c6

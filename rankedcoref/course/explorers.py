@@ -106,7 +106,8 @@ def explore_steps(text: str, *, system: str | System = "thesis") -> Explorer:
         told = [
             escape(_told(link, links)) for link in shown + [link for link in links if link.cut_by == step]
         ]
-        words = f'<p class="tex2jax_ignore mathjax_ignore" style="line-height:1.4"><b>Link {slider.value} of {len(links)}.</b> {"<br>".join(told)}</p>'
+        words = f"<b>Link {slider.value} of {len(links)}.</b> {'<br>'.join(told)}"
+        words = f'<p class="tex2jax_ignore mathjax_ignore" style="line-height:1.4">{words}</p>'
         view.value = words * bool(links) + _picture(result, step if links else None)
 
     slider.observe(update, "value")

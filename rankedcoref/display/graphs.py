@@ -48,8 +48,12 @@ def _quoted(*lines: object) -> str:
 
 def _figure(statements: Iterable[str], direction: str = "TB") -> Figure:
     font = 'fontname="Helvetica,Arial,sans-serif"'
-    style = f'rankdir={direction}; nodesep=0.2; ranksep=0.35; node [shape=box, style="rounded,filled", fillcolor="#f3f3f3", height=0.3, fontsize=11, {font}]; edge [fontsize=10, arrowsize=0.7, {font}];'
-    return Figure("digraph {\n" + "\n".join([style, *statements]) + "\n}")
+    style = [
+        f"rankdir={direction}; nodesep=0.2; ranksep=0.35",
+        f'node [shape=box, style="rounded,filled", fillcolor="#f3f3f3", height=0.3, fontsize=11, {font}]',
+        f"edge [fontsize=10, arrowsize=0.7, {font}]",
+    ]
+    return Figure("digraph {\n" + "\n".join([*style, *statements]) + "\n}")
 
 
 def draw_tree(tree: Any, *, depth: int | None = None) -> Figure:

@@ -101,7 +101,8 @@ def from_words(
 ) -> Document:
     "A document whose text is the given words, joined by single spaces."
     words: list[str] = []
-    firsts, tokens, position = [], [], 0
+    firsts: list[int] = []
+    tokens, position = [], 0
     for sentence in sentences:
         if isinstance(sentence, str) or not sentence or not all(word.strip() for word in sentence):
             raise InputError(f"{id}: sentence {len(firsts) + 1} must be a list of words, none of them blank.")

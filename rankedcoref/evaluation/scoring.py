@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from .matching import _by_anaphor, _clusterings, _names, _paired
-from .metrics import bcub, blanc, ceafe, ceafm, lea, muc
 
 from ..document.model import Document, InputError
+from .matching import _by_anaphor, _clusterings, _names, _paired
+from .metrics import bcub, blanc, ceafe, ceafm, lea, muc
 
 if TYPE_CHECKING:
     import pandas as pd

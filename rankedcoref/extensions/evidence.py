@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from ..baseline.features import abbreviation, alias
-from ..constraints.rules import number_clash
 
+from ..baseline.features import abbreviation, alias, gender_agreement
+from ..constraints.rules import number_clash
 from ..pipeline.lexicon import _VECTOR_ROW, _lexicon
 from ..pipeline.network import _ROLES, _TAGS
-from ..pipeline.table import Markables
+from ..pipeline.table import Markables, one_of
 from ..pipeline.wordlists import _PRONOUNS
 
 # %% ../../nbs/reference/internals/14_evidence.ipynb #a95c0d2d
@@ -69,8 +69,15 @@ class _Evidence:
         self.same_head = _counted(m.head.codes)
         self.first_word, self.governor_word = coded[m._first], coded[m.governor]
         self.above = parse.governor[m.governor]
+        node_at = np.full(len(coded), -1)
+        node_at[head] = m.node
+        self.owned = node_at[m.governor]  # the markable that each one depends on
         self.is_subject = m.role == "nsubj"
         self.subjects = np.cumsum(self.is_subject)
+        self.stands_for = np.where(
+            (m.head == "i") & (m.speaker >= 0), m.speaker, m.index
+        )  # a quoted "I" is its speaker
+        self.named = _counted(np.where(m.is_name, m.last_name.codes, m.head.codes))
         self.in_sentence = _counted(m.sentence)[0]
         self.turn = np.cumsum(np.diff(m.voice, prepend=-1) != 0)
         self.depth = (
@@ -128,7 +135,9 @@ class _Evidence:
                     [
                         self.in_sentence == 0,
                         np.log1p(np.minimum(self.in_sentence, 20)) / 2,
-                        *(np.log1p(np.minimum(n, 20)) / 2 for n in self.same_head),
+                        *(np.log1p(np.minimum(n, 20)) / 2 for n in (*self.same_head, *self.named)),
+                        head == m.analysis._sentence.searchsorted(m.sentence),
+                        parse.role[m.governor] == _ROLES.index("root"),
                         np.minimum((self.same_head[0] + self.same_head[1]) / max(sentences, 20), 1),
                     ]
                 ),
@@ -160,6 +169,9 @@ class _Evidence:
         fits = (same_gender | ~gendered) & ~number_differs & (a.person == b.person) & (type_match > 0.2)
         group_end, running = j.searchsorted(j, "right") - 1, np.cumsum(fits)
         rivals, turns = running[group_end] - running, self.turn[j] - self.turn[i]
+        for_a, for_b = self.m[self.stands_for[i]], self.m[self.stands_for[j]]
+        voiced = (for_a.index != i) | (for_b.index != j)
+        genders = gender_agreement(for_a, for_b)
         heads_between = self.same_head[0][j] - self.same_head[0][i]
 
         def scaled(values: np.ndarray, most: int) -> np.ndarray:
@@ -202,10 +214,15 @@ class _Evidence:
                 a.speaker == b.node,
                 (a.speaker == b.speaker) & (b.speaker >= 0),
                 b.previous_speaker == a.node,
+                voiced & ((for_a.head == for_b.head) | alias(for_a, for_b)),
+                voiced & (genders == 1),
+                voiced & (genders == 0),
             ],
             "binding": [
                 one_clause,
-                one_clause & subject,
+                b.subject == a.node,
+                self.m.subject[np.maximum(self.owned[j], 0)] == a.node,
+                a.node == self.owned[j],
                 b._head < a._phrase_last,
                 a.governor == b._head,
                 b.governor == a._head,
@@ -289,6 +306,7 @@ def _of_chains(
         place = np.minimum(distinct.searchsorted(wanted), len(distinct) - 1)
         return (distinct[place] == wanted) & (first[place] < j)
 
+    has_subject = (m.subject[j] >= 0) & (m.subject[j] < j) & (chain[m.subject[j]] == chain[i])
     named, same_name = m.is_name[j] & (before[:, 5] > 0), holds(m.last_name.codes) | holds(m.first_name.codes)
     columns = [
         np.log1p(np.minimum(before, 50)) / 2,
@@ -305,6 +323,8 @@ def _of_chains(
         np.log1p(np.minimum(j - latest, 400)) / 3,
         np.log1p(np.minimum(m.sentence[j] - m.sentence[latest], 60).clip(0)) / 3,
         m.governor[latest] == m.governor[j],
+        has_subject,
+        has_subject & (one_of(m.role, "obj", "iobj") & ~m.is_reflexive)[j],
         chance,
         np.log(chance + 1e-4) / 4,
         _chain_sums(i, j, chain, chance),

@@ -12,13 +12,13 @@ from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+
 from ..baseline.pairs import Example
 from ..baseline.search import _Proposals
+from ..document.model import InputError
 from .candidates import _candidates
 from .evidence import _chain_ids, _chain_sums, _Evidence, _of_chains
 from .learning import _Batch, _forward, _roles, _shares, _train, _Weights
-
-from ..document.model import InputError
 from ..pipeline.table import Markables
 
 # %% ../../nbs/07_beyond/03_the_ranker.ipynb #cab76ca3
@@ -70,12 +70,23 @@ def _second_batch(
         markables, np.hstack([pairs, _of_chains(m, parent, *ranking)]), ranking.i, ranking.j
     ), _chain_ids(parent)
 
+# %% ../../nbs/07_beyond/03_the_ranker.ipynb #c42d31e5
+def _is_personal(m: Markables) -> np.ndarray:
+    return (m.is_pronoun & ((m.gender != "unknown") | (m.head == "i"))) | (m.entity == "person")
+
+
+def _labelled(batch: _Batch, chain: np.ndarray, taught: np.ndarray) -> tuple[_Batch, np.ndarray]:
+    "The pairs of the anaphors that are taught, and which of them are right."
+    kept = taught[batch.j]
+    i, j = batch.i[kept], batch.j[kept]
+    return _Batch(batch.markables, batch.pairs[kept], i, j), (chain[i] == chain[j]) & (chain[j] >= 0)
+
 # %% ../../nbs/07_beyond/03_the_ranker.ipynb #f46edcc3
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Ranker:
     "Scores each markable's candidates against each other. Without weights, it says how `fit` should learn them."
 
-    threshold: float = 0.4  # the least probability that makes a link
+    threshold: float = 0.3  # the least probability that makes a link
     chain_evidence: bool = True
     without: tuple[str, ...] = ()  # groups of evidence to leave out
     epochs: int = 20
@@ -83,30 +94,38 @@ class Ranker:
     _passes: tuple[_Weights, ...] = field(default=(), repr=False)
     _source: ClassVar[str] = "ranker"
 
-    def fit(self, examples: Sequence[Example]) -> "Ranker":
+    def fit(
+        self,
+        examples: Sequence[Example],
+        *,
+        people_only: Sequence[
+            Example
+        ] = (),  # from keys that mark only people: these teach personal pronouns and names
+    ) -> "Ranker":
         "A ranker with weights learned from the examples."
         from threadpoolctl import threadpool_limits
 
-        def labelled(batch: _Batch, chain: np.ndarray) -> tuple[_Batch, np.ndarray]:
-            return batch, (chain[batch.i] == chain[batch.j]) & (chain[batch.j] >= 0)
-
-        usable = [(_Evidence(m, self.without), chain) for m, chain in examples if (chain >= 0).sum() > 1]
+        usable = [
+            (_Evidence(m, self.without), chain, _is_personal(m) & (chain >= 0) | (n < len(examples)))
+            for n, (m, chain) in enumerate([*examples, *people_only])
+            if (chain >= 0).sum() > 1
+        ]
         if len(usable) < 2:
             raise InputError("The ranker needs at least two documents with chains to learn from.")
         batches = []
-        for evidence, chain in usable:
+        for evidence, *key in usable:
             i, j = _candidates(evidence.m)
-            batches.append(labelled(_Batch(evidence.of_markables(), evidence.of_pairs(i, j), i, j), chain))
+            batches.append(_labelled(_Batch(evidence.of_markables(), evidence.of_pairs(i, j), i, j), *key))
         with threadpool_limits(1):
             passes = [_train(batches, epochs=self.epochs, seed=self.seed)]
             if self.chain_evidence:
                 halves = [
                     _train(batches[1 - half :: 2], epochs=self.epochs, seed=self.seed) for half in (0, 1)
                 ]
-                for n, (evidence, chain) in enumerate(usable):
+                for n, (evidence, *key) in enumerate(usable):
                     markables = batches[n][0].markables
                     rough = _first_pass(halves[n % 2], evidence, markables)
-                    batches[n] = labelled(_second_batch(evidence.m, markables, *rough)[0], chain)
+                    batches[n] = _labelled(_second_batch(evidence.m, markables, *rough)[0], *key)
                 passes.append(_train(batches, epochs=self.epochs // 2, seed=self.seed))
         return replace(self, _passes=tuple(passes))
 
@@ -125,4 +144,13 @@ def _rank(ranker: Ranker, m: Markables) -> _Proposals:
             chance=_shares(_forward(weights, _roles(weights, markables), *batch[1:])[-1], batch.j)
         )
     antecedent, score = _choose(ranking, chain, ranker.threshold)
-    return _Proposals(antecedent.tolist(), score.tolist(), ranking)
+    others = (
+        chain[ranking.i] != chain[antecedent[ranking.j]]
+    )  # should a constraint refuse that chain, the rest share its belief
+    rescaled = ranking.chance / np.maximum(1 - score[ranking.j], 1e-6)
+    second, its_score = _choose(
+        _Ranking(ranking.i[others], ranking.j[others], rescaled[others]), chain, max(ranker.threshold, 0.5)
+    )
+    return _Proposals(
+        antecedent.tolist(), score.tolist(), ranking, _Proposals(second.tolist(), (its_score / 2).tolist())
+    )

@@ -61,8 +61,8 @@ def _files(path: str | Path, format: str | None = None) -> list[Path]:
     return found
 
 
-def _lines(path: str | Path, encoding: str, *, newline: str | None = None) -> Iterator[str]:
-    "The lines of a file, or of standard input for '-', without a byte-order mark."
+def _lines(path: str | Path, encoding: str, *, newline: str | None = None, mark: str = "") -> Iterator[str]:
+    "The lines of a file, or of standard input for '-'. A byte-order mark is replaced by `mark`."
     remedy = "Give its encoding with --encoding (cp1252 and utf-16 are common), or save it as UTF-8 text."
     try:
         with open(
@@ -74,7 +74,7 @@ def _lines(path: str | Path, encoding: str, *, newline: str | None = None) -> It
             for number, line in enumerate(file):
                 if "\0" in line:
                     raise InputError(f"{path}: this is a binary file, or not {encoding} text. {remedy}")
-                yield line if number else line.removeprefix("\ufeff")
+                yield mark + line[1:] if not number and line.startswith("\ufeff") else line
     except UnicodeError:
         raise InputError(f"{path}: cannot be decoded as {encoding}. {remedy}") from None
     except LookupError:

@@ -24,6 +24,7 @@ def _as_text(cell: str) -> str:
 @dataclass
 class _Table:
     separator: str
+    has_mark: bool  # a byte-order mark, which Excel needs to recognise UTF-8
     above: list[str]  # the lines before the header
     header: list[str]
     column: int
@@ -32,8 +33,10 @@ class _Table:
 
 def _table(path: str | Path, column: str | None, encoding: str) -> _Table:
     csv.field_size_limit(2**31 - 1)
-    lines = _lines(path, encoding, newline="")
-    opening = list(islice(lines, 30))
+    lines = _lines(path, encoding, newline="", mark="\ufeff")
+    first = next(lines, "")
+    has_mark = first.startswith("\ufeff")
+    opening = [first.removeprefix("\ufeff"), *islice(lines, 30)]
 
     def rows(separator: str, skipped: int) -> Iterator[tuple[int, list[str]]]:
         reader, line = (
@@ -62,7 +65,7 @@ def _table(path: str | Path, column: str | None, encoding: str) -> _Table:
                 raise _fault(
                     str(path), skipped + 1, f"more than one column is called {column!r}. Rename one."
                 )
-            return _Table(fitting[0], opening[:skipped], header, folded(header).index(wanted), body)
+            return _Table(fitting[0], has_mark, opening[:skipped], header, folded(header).index(wanted), body)
     cause = f"no column is called {column!r}" if column else "a table needs the name of its text column"
     raise InputError(
         f"{path}: {cause}. Give --text-column one of: {''.join(opening[:1]).strip()[:200] or '(none)'}"

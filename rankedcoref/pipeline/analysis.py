@@ -15,7 +15,7 @@ import numpy as np
 
 from ..document.model import Document, InputError
 from .lexicon import _clue_table, _is_decoration, _lemma, _plain
-from .network import _ROLES, _TAGS, _network, _Parse, _unseen_by
+from .network import _ROLES, _TAGS, _TYPES, _network, _Parse, _unseen_by
 from .sentences import segment
 
 if TYPE_CHECKING:
@@ -102,6 +102,22 @@ def _checked(text: "str | Document") -> Document:
     return document
 
 
+def _recover_names(analysis: Analysis) -> None:
+    "Retag a capitalised noun that stands inside a name, or that the text uses elsewhere as a person's name."
+    parse, words, person = analysis._parse, analysis.words, _TYPES.index("person")
+    proper = analysis._tagged("NNP")
+    inside = analysis._tagged("NN", "NNS") & analysis._acting("compound", "flat") & proper[parse.governor]
+    for n in np.flatnonzero(inside & (np.diff(analysis._sentence, prepend=-1) == 0)).tolist():
+        parse.tag[n] = _TAGS.index("NNP") if words[n].istitle() else parse.tag[n]
+    owner = np.where(analysis._acting("flat"), parse.governor, np.arange(len(words)))
+    named = {words[n]: owner[n] for n in np.flatnonzero(proper & (parse.types[owner, person] > 0.5)).tolist()}
+    for n in np.flatnonzero(
+        analysis._tagged("NN", "NNS") & analysis._acting("nsubj", "poss", "obj", "vocative")
+    ).tolist():
+        if words[n] in named and words[n].istitle() and parse.start[n] == n:
+            parse.tag[n], parse.types[n] = _TAGS.index("NNP"), parse.types[named[words[n]]]
+
+
 def analyse(
     text: "str | Document",
     *,
@@ -114,10 +130,12 @@ def analyse(
     words = [_plain(word) for word in document.words if word not in dropped]
     tokens, clues = np.array(kept, int), _clue_table(words)
     network = _unseen_by(document.text) if held_out else _network()
-    return Analysis(
+    analysis = Analysis(
         document,
         words,
         tokens,
         clues,
         network.parse(clues, np.searchsorted(document.sentences, tokens, "right")),
     )
+    _recover_names(analysis)
+    return analysis

@@ -9,8 +9,11 @@ __all__ = []
 from typing import Any
 
 import numpy as np
+
 from .analysis import Analysis
+from .lexicon import _CLASSES, _GENDERS, _singular
 from .names import Name, _amount
+from .network import _ROLES
 from .quotations import find_quotations, find_speakers
 from .spans import _name_edges, _Phrase, _pronouns
 from .table import Markables, _Labels, _labels
@@ -22,9 +25,6 @@ from rankedcoref.pipeline.wordlists import (
     _SPEECH_VERBS,
     _UNITS,
 )
-
-from .lexicon import _CLASSES, _GENDERS, _singular
-from .network import _ROLES
 
 # %% ../../nbs/reference/internals/08_attributes.ipynb #768a53e2
 _KINDS = ("common", "name", "pronoun")
@@ -51,6 +51,18 @@ def _roots(first: np.ndarray, last: np.ndarray) -> np.ndarray:
     roots = np.zeros(len(first), int)
     roots[order[1:]] = np.cumsum(first[order[1:]] >= reach[:-1])
     return roots
+
+
+def _subjects(analysis: Analysis, node_at: np.ndarray) -> np.ndarray:
+    "For each word, the node that is its subject. A verb without one shares that of the verb it is conjoined to or completes."
+    governor, subject = analysis._parse.governor, np.full(len(analysis.words), -1)
+    words = np.flatnonzero(analysis._acting("nsubj"))
+    subject[governor[words]] = node_at[words]
+    has_object = np.isin(governor, governor[analysis._acting("obj")])
+    shares = analysis._acting("conj") | (analysis._acting("xcomp") & ~has_object)
+    for _ in range(2):
+        subject = np.where((subject < 0) & shares, subject[governor], subject)
+    return subject
 
 
 def _speech(analysis: Analysis, head: np.ndarray, node_at: np.ndarray) -> dict[str, np.ndarray]:
@@ -111,7 +123,7 @@ def _described(
     first, phrase_last, head, group = np.array(phrases, int).reshape(-1, 4).T
     group = group.astype(bool)
     is_pronoun = _pronouns(analysis)[head] & ~group
-    is_name = analysis._tagged("NNP", "NNPS")[head] & ~group
+    is_name = analysis._tagged("NNP", "NNPS")[head] & ~group & ~is_pronoun
     name_first, name_last, _ = _name_edges(analysis, whole)
     last = np.where(group, phrase_last, np.minimum(name_last[head], phrase_last))
     is_figure = analysis._tagged("CD")[head]
@@ -172,6 +184,7 @@ def _described(
     kind = is_name + 2 * is_pronoun
     is_person = (semantic > 0) & (semantic <= 3)
     numbers: dict[str, Any] = {
+        "subject": _subjects(analysis, node_at)[parse.governor[head]],
         "node": np.arange(size),
         "root": _roots(first, np.where(group, head + 1, last)),
         "governor": parse.governor[head],

@@ -9,13 +9,12 @@ __all__ = ['MarkableOptions', 'find_markables']
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ..document.model import Document, Span
 from .analysis import Analysis, analyse
 from .attributes import _described
 from .names import find_names
 from .spans import _found, _given, _uncrossed
 from .table import Markables
-
-from ..document.model import Document, Span
 
 # %% ../../nbs/02_pipeline/06_markables.ipynb #b4f40879
 @dataclass(frozen=True, kw_only=True)

@@ -11,11 +11,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from .analysis import Analysis
-from .wordlists import _COMPANY_ENDINGS, _MONTHS, _TITLES, _UNITS
 
+from .analysis import Analysis
 from .lexicon import _GENDERS, _lexicon
 from .network import _TYPES
+from .wordlists import _COMPANY_ENDINGS, _MONTHS, _TITLES, _UNITS
 
 # %% ../../nbs/02_pipeline/04_names.ipynb #f1aced79
 @dataclass
@@ -48,7 +48,9 @@ _ENTITIES = {"person": "person", "organization": "organization", "place": "locat
 
 def _name(analysis: Analysis, first: int, last: int, rank: list[int]) -> Name:
     head = max(range(first, last), key=lambda word: (rank[word], word))
-    entity = _ENTITIES.get(_TYPES[analysis._parse.types[head].argmax()], "")
+    chances = analysis._parse.types[head]
+    has_first_name = analysis._clues[first, 8] > 0 and chances[_TYPES.index("person")] > 0.2
+    entity = "person" if has_first_name else _ENTITIES.get(_TYPES[chances.argmax()], "")
     words = analysis._lower[first:last]
     titles = [word for word in words[:-1] if word.rstrip(".") in _TITLES]
     if titles and (entity == "person" or titles[0].endswith(".")):

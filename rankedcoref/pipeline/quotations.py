@@ -9,10 +9,10 @@ __all__ = ['find_quotations', 'find_speakers']
 from bisect import bisect_left
 
 import numpy as np
-from .analysis import Analysis
-from .wordlists import _SPEECH_VERBS
 
 from ..document.model import Span
+from .analysis import Analysis
+from .wordlists import _SPEECH_VERBS
 
 # %% ../../nbs/02_pipeline/05_quotations.ipynb #a75231a5
 _LONGEST = 300
@@ -66,6 +66,9 @@ def find_speakers(analysis: Analysis, quotations: list[Span]) -> list[int]:
             side = after if verb >= last else before
             candidates += [w for w in side if subject[w] and governor[w] == verb]
             candidates += [w for w in side if noun[w] and (w == verb - 1 or (verb == last and w > verb))]
-        continued = n > 0 and paragraph[low - 1] == paragraph[first]
+        continued = (
+            n > 0 and paragraph[low - 1] == paragraph[first] and sentence[first] - sentence[low - 1] <= 2
+        )
+        continued = continued and (low < first or bool(analysis.document.paragraphs))
         speakers.append(candidates[0] if candidates else speakers[-1] if continued else -1)
     return speakers

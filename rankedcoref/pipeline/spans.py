@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from .analysis import Analysis
-from .names import Name
-from .wordlists import _MONTHS, _PRONOUNS
 
 from ..document.align import _word_range
 from ..document.model import InputError, Span
+from .analysis import Analysis
+from .names import Name
+from .wordlists import _MONTHS, _PRONOUNS
 
 # %% ../../nbs/reference/internals/08_spans.ipynb #efdf67ed
 class _Phrase(NamedTuple):
@@ -40,7 +40,17 @@ def _name_edges(analysis: Analysis, names: list[Name]) -> tuple[np.ndarray, np.n
 
 
 def _pronouns(analysis: Analysis) -> np.ndarray:
-    return analysis._among(_PRONOUNS) & ~analysis._tagged("NN", "NNP", "NNPS", "CD")
+    numeral = np.roll(analysis._tagged("NNP"), 1)  # Elizabeth I
+    return analysis._among(_PRONOUNS) & (
+        ~analysis._tagged("NN", "NNP", "NNPS", "CD") | (analysis._among(["i"]) & ~numeral)
+    )
+
+
+def _before(analysis: Analysis, verbs: np.ndarray) -> np.ndarray:
+    "The last word before each verb that could end its subject: a phrase never takes in its own governor."
+    words = np.arange(len(verbs))
+    could_end = ~analysis._acting("punct", "aux", "cop") & ~analysis._tagged("RB")
+    return np.maximum(np.maximum.accumulate(words * could_end)[verbs - 1], words)
 
 
 def _found(
@@ -69,18 +79,26 @@ def _found(
     words = np.arange(len(chosen))
     first = np.where(hidden, parse.start, np.minimum(parse.start, name_first))
     ends = parse.wide_end if appositives else parse.end
+    ends = np.where(
+        (words < parse.governor) & (parse.governor <= ends) & analysis._acting("nsubj"),
+        _before(analysis, parse.governor),
+        ends,
+    )
     last = np.where(hidden, ends + 1, np.maximum(ends + 1, name_last))
     bare = (
         pronoun & (analysis._tagged("PRP$") | (ends > words + 1) | ~analysis._among(["you", "we", "us"]))
     ) | (modifier & (parse.status[:, 0] > 0.7))
     bare |= analysis._tagged("VB", "VBD", "VBG", "VBN", "VBP", "VBZ") & appositives
     first, last = np.where(bare & ~hidden, name_first, first), np.where(bare & ~hidden, name_last, last)
-    phrases = [_Phrase(*row, False) for row in np.stack([first, last, words], 1)[chosen].tolist()]
+    phrases = [
+        _Phrase(a, b, head, False) for a, b, head in np.stack([first, last, words], 1)[chosen].tolist()
+    ]
     if learned:
         conjoined = np.append(0, np.cumsum(analysis._acting("cc", "conj")))
         grouped = (parse.group_status[:, 0] < 0.7) & (conjoined[parse.group_end + 1] > conjoined[words + 1])
         phrases += [
-            _Phrase(*row, True) for row in np.stack([first, parse.group_end + 1, words], 1)[grouped].tolist()
+            _Phrase(a, b, head, True)
+            for a, b, head in np.stack([first, parse.group_end + 1, words], 1)[grouped].tolist()
         ]
     return _uncrossed(phrases)
 

@@ -27,7 +27,7 @@ class _Labels:
 
     def __init__(self, codes: np.ndarray, names: Sequence[str], ids: dict[str, int] | None = None) -> None:
         self.names, self.ids = names, ids or {name: n for n, name in enumerate(names)}
-        self.codes = codes.astype(
+        self.codes: np.ndarray = codes.astype(
             np.int8 if len(names) < 128 else np.int16 if len(names) < 2**15 else np.int32, copy=False
         )
 
@@ -129,6 +129,7 @@ class Markables:
     previous_speaker: np.ndarray
     voice: np.ndarray
     apposition_of: np.ndarray
+    subject: np.ndarray
 
     @cached_property
     def index(self) -> np.ndarray:

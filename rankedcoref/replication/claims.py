@@ -11,7 +11,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from ..baseline.features import SOON_FEATURES
+from ..baseline.pairs import training_pairs
+from ..constraints.rules import Constraint
 from ..evaluation.errors import audit_conflicts
+from ..evaluation.scoring import Interval, _draws, _interval, _samples
+from ..pipeline.wordlists import _PRONOUNS
 from rankedcoref.replication.experiments import (
     _COMBINATIONS,
     _GROUPS,
@@ -21,12 +27,6 @@ from rankedcoref.replication.experiments import (
     _combination,
 )
 from .study import _Study
-
-from ..baseline.features import SOON_FEATURES
-from ..baseline.pairs import training_pairs
-from ..constraints.rules import Constraint
-from ..evaluation.scoring import Interval, _draws, _interval, _samples
-from ..pipeline.wordlists import _PRONOUNS
 
 # %% ../../nbs/reference/internals/53_claims.ipynb #3343ea6a
 _Parts = dict[str, np.ndarray]

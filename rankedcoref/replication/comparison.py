@@ -75,13 +75,10 @@ class _Bench:
             ("tree", plan, options, gold),
             lambda: plan.fit([self.example(k, options, gold) for k in train]),
         )
+        smoothed = system.scorer.smoothed
         return system.using(
-            scorer=self.once(
-                [],
-                ("scorer", id(grown), system.scorer.smoothed),
-                lambda: replace(system.scorer, tree=grown.tree),
-            )
-        )  # type: ignore[call-arg]
+            scorer=self.once([], ("scorer", id(grown), smoothed), lambda: replace(grown, smoothed=smoothed))
+        )
 
     def results(self, system: System, test: Sequence[Document], gold: bool = False) -> list[Result]:
         shared = (system.scorer, system.markables, system.search, system.cannot_link_to_anything, gold)

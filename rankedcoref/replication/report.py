@@ -13,15 +13,15 @@ from difflib import unified_diff
 from pathlib import Path
 
 import pandas as pd
-from ..evaluation.errors import audit_conflicts, link_errors
-from .claims import _judged
-from .study import _Study
 from tqdm import tqdm
 
 from ..corpora import _sources
 from ..document.model import InputError
 from ..document.resources import _data
+from ..evaluation.errors import audit_conflicts, link_errors
 from ..formats.files import _atomic
+from .claims import _judged
+from .study import _Study
 from ..resolver.storage import _PIPELINES
 
 # %% ../../nbs/reference/internals/54_report.ipynb #64826937
@@ -69,7 +69,7 @@ def _replicated(study: _Study, only: list[str] | None) -> dict[str, str]:
     names = [*plans, *extras]
     if unknown := set(only or []) - set(names):
         raise InputError(f"Unknown experiment {min(unknown)!r}; choose from {', '.join(names)}.")
-    tables, files = [], {}
+    tables, files = [], dict[str, str]()
     for name in (progress := tqdm([name for name in names if not only or name in only], unit="experiment")):
         progress.set_postfix_str(name)
         if name in plans:

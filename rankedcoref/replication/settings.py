@@ -11,11 +11,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..baseline.search import TreeScorer
-from ..resolver.systems import _UNTRAINED, System
-
 from ..document.model import InputError
 from ..document.resources import _data
 from ..formats.files import _lines
+from ..resolver.systems import _UNTRAINED, System
 
 # %% ../../nbs/reference/internals/09_settings.ipynb #f46edcc3
 @dataclass(frozen=True, kw_only=True)

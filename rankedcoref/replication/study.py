@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from ..evaluation.errors import audit_links
-from .comparison import _Bench, compare
-from .experiments import _TYPES, _experiments
 
 from .. import corpora
 from ..document.model import Document
+from ..evaluation.errors import audit_links
 from ..evaluation.scoring import Scores, _draws
+from .comparison import _Bench, compare
+from .experiments import _TYPES, _experiments
 from .settings import Settings
 from ..resolver.result import Result
 from ..resolver.systems import System

@@ -8,12 +8,12 @@ __all__ = ['make_component']
 # %% ../../nbs/reference/internals/27_component.ipynb #2261fd35
 from typing import Any
 
-from ..pipeline.spacy_pipeline import _from_spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..document.model import Document
 from ..pipeline.markables import find_markables
+from ..pipeline.spacy_pipeline import _from_spacy
 from .core import _named_or_saved
 from .result import Result
 from .run import _run
@@ -47,7 +47,8 @@ class _Component:
         for name in [name for name in doc.spans if name.startswith(_PREFIX)]:
             del doc.spans[name]
         for number, chain in enumerate(result.chains, 1):
-            doc.spans[f"{_PREFIX}{number}"] = [doc.char_span(mention.start, mention.end) for mention in chain]
+            spans = (doc.char_span(mention.start, mention.end) for mention in chain)
+            doc.spans[f"{_PREFIX}{number}"] = [span for span in spans if span is not None]
         doc._.coref_resolved = result.rewrite()
         return doc
 

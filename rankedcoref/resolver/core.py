@@ -17,19 +17,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from ..baseline.pairs import label
 from ..constraints.rules import Constraint, gender_clash
-from ..extensions.ranker import Ranker
-from . import storage
-from .result import Result
-from .run import _Run, _run
-from .systems import _UNTRAINED, System
-
 from ..document.model import Document, InputError, Mention, Span
+from ..extensions.ranker import Ranker
 from ..pipeline.analysis import Analysis, analyse
 from ..pipeline.markables import find_markables
 from ..pipeline.spans import _given
 from ..pipeline.table import one_of
+from . import storage
+from .result import Result
+from .run import _Run, _run
+from .systems import _UNTRAINED, System
 
 # %% ../../nbs/reference/internals/26_resolver.ipynb #e0d74aff
 _Pairs = Sequence[tuple[Mention | Span | str, Mention | Span | str]]

@@ -10,9 +10,9 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
+
 from ..baseline.features import alias, gender_agreement, string_match
 from ..constraints.rules import Constraint, number_clash
-
 from ..document.model import Mention
 from ..document.trace import Link
 from ..pipeline.table import Markable

@@ -12,18 +12,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+
 from ..baseline.search import TreeScorer, _tree_scores
 from ..baseline.window import _WINDOW
+from ..document.model import Chain, Document, InputError, Mention, Span
+from ..document.trace import Link, Objection, Trace
 from .explanations import _in_words, _why_here, _why_pair, _why_ranked
 from .rewriting import Replacement, _replacements
 from .run import _Run
 from .systems import System
 
-from ..document.model import Chain, Document, InputError, Mention, Span
-from ..document.trace import Link, Objection, Trace
-
 if TYPE_CHECKING:
     import pandas as pd
+
     from rankedcoref.display.graphs import Figure
 
 # %% ../../nbs/reference/internals/23_result.ipynb #4b10c4be

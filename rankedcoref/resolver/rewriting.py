@@ -11,9 +11,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-from .run import _Run
 
 from ..pipeline.table import Markables
+from .run import _Run
 
 # %% ../../nbs/reference/internals/25_rewriting.ipynb #bf733822
 class Replacement(NamedTuple):

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
 from ..baseline.search import _Proposals, _search
 from ..conflicts.forest import Forest
 from ..constraints.chains import Chains, _Record
@@ -17,9 +18,8 @@ from ..constraints.clustering import _Clustering, _link_all
 from ..constraints.tables import _Tables
 from ..constraints.unary import cannot_link_to_anything
 from ..extensions.ranker import Ranker, _rank
-from .systems import System
-
 from ..pipeline.table import Markables
+from .systems import System
 
 # %% ../../nbs/reference/internals/22_run.ipynb #6bf08e67
 @dataclass(frozen=True)

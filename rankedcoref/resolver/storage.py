@@ -111,10 +111,8 @@ def _restored(header: dict[str, Any], arrays: dict[str, Any], own: dict[str, Con
     for saved in header["constraints"]:
         constraint = _BUILT_IN[saved["built_in"]] if saved["built_in"] else own[saved["name"]]
         constraints.append(replace(constraint, name=saved["name"], score=saved["score"]))
-    return System(
-        **header
-        | {"markables": MarkableOptions(**header["markables"]), "scorer": scorer, "constraints": constraints}
-    )
+    header.update(markables=MarkableOptions(**header["markables"]), scorer=scorer, constraints=constraints)
+    return System(**header)
 
 
 def _damaged(path: str | Path) -> InputError:

@@ -12,11 +12,10 @@ from typing import Any
 
 from ..baseline.search import TreeScorer
 from ..constraints.rules import THESIS_CONSTRAINTS, Constraint
+from ..document.model import InputError
 from ..extensions.ng_cardie import SELECTED_FEATURES
 from ..extensions.ranker import Ranker
 from ..extensions.ranks import _ALL_CONSTRAINTS
-
-from ..document.model import InputError
 from ..pipeline.markables import MarkableOptions
 
 # %% ../../nbs/reference/internals/20_systems.ipynb #20911e7a

@@ -1,0 +1,61 @@
+# Every target makes .venv from the pinned requirements if it is missing.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+READY := .venv/.ready
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lab docs replicate bench export outputs lint data report
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation -e .
+	touch $@
+
+demo: $(READY)
+	@cat examples/news.txt; echo
+	@$(BIN)/rankedcoref resolve examples/news.txt
+
+test: $(READY)
+	$(BIN)/pytest -n 2
+
+lab: $(READY)
+	$(BIN)/jupyter lab nbs/tour.ipynb --ServerApp.root_dir=.
+
+docs: $(READY)
+	$(BIN)/python tools/build_site.py
+
+replicate: $(READY)
+	$(BIN)/rankedcoref replicate
+
+bench: $(READY)
+	$(BIN)/python tools/bench.py
+
+# After editing a notebook: format it, export it, and refresh the copies that ship in the wheel.
+export: $(READY)
+	$(BIN)/ruff format --quiet
+	$(BIN)/nbdev-export
+	cp settings.ini rankedcoref/data/
+	mkdir -p rankedcoref/data/labs && cp nbs/labs/*.ipynb rankedcoref/data/labs/
+
+# Run the lessons and store their outputs.
+outputs: export
+	$(BIN)/python tools/outputs.py
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Rebuild the shipped lexicon and models. This needs PyTorch, so it has an environment of its own.
+.venv-data/.ready: data_prep/requirements.txt requirements.txt
+	$(PYTHON) -m venv .venv-data
+	.venv-data/bin/python -m pip install --quiet -c requirements.txt -r data_prep/requirements.txt -e .
+	touch $@
+
+data: .venv-data/.ready
+	for step in lexicon sentences network resolvers; do .venv-data/bin/python -m data_prep.$$step || exit 1; done
+
+report: $(READY)
+	$(BIN)/python -m data_prep.report

@@ -1,0 +1,54 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rankedcoref
+
+ROOT = Path(__file__).parent.parent
+SYSTEMS = ["soon", "ranked", "thesis", "ng-cardie", "best"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def need(present, remedy):
+    """Skip when something optional is missing; in CI, fail instead."""
+    if not present:
+        (pytest.fail if os.environ.get("RANKEDCOREF_REQUIRE_ALL") else pytest.skip)(remedy)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    def load(name, split):
+        try:
+            return rankedcoref.corpora.load(name, split)
+        except rankedcoref.InputError as error:
+            need(False, str(error))
+
+    return load
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the command line in a scratch folder."""
+
+    def run(*arguments, status=0, input=None, **environment):
+        command = [sys.executable, "-m", "rankedcoref", *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=tmp_path, input=input, capture_output=True, env=os.environ | environment
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+def texts(chains):
+    return [[mention.text for mention in chain] for chain in chains]

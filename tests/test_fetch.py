@@ -1,0 +1,83 @@
+"""Downloads, against a server on the loopback address."""
+
+import io
+import threading
+import zipfile
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from rankedcoref import InputError, corpora
+
+FILES = {"a.txt": b"alpha", "deep/b.txt": b"beta" * 1000}
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as packed:
+        for name, content in FILES.items():
+            packed.writestr(name, content)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            name = self.path.removeprefix("/commit/")
+            running.asked.append(name)
+            content = {**FILES, "all.zip": archive.getvalue()}[name]
+            fault = running.faults.get(name)
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write({"cut": content[:100], "changed": content.upper(), None: content}[fault])
+
+        def log_message(self, *_):
+            pass
+
+    running = HTTPServer(("127.0.0.1", 0), Handler)
+    running.asked, running.faults = [], {}
+    url, sums = (
+        f"http://127.0.0.1:{running.server_port}/commit",
+        {n: sha256(c).hexdigest() for n, c in FILES.items()},
+    )
+    sources = {
+        name: [corpora._Source(url + tail, "toy", "CC BY 4.0", sums)]
+        for name, tail in {"toy": "", "zipped": "/all.zip"}.items()
+    }
+    monkeypatch.setattr(corpora, "_sources", lambda: sources)
+    monkeypatch.setenv("RANKEDCOREF_DATA", str(tmp_path))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    threading.Thread(target=running.serve_forever, daemon=True).start()
+    yield running
+    running.shutdown()
+    running.server_close()
+
+
+def stored(folder):
+    return {
+        p.relative_to(folder / "toy").as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()
+    }
+
+
+@pytest.mark.parametrize("name", ["toy", "zipped"])
+def test_fetches_once_and_shows_the_licence(server, tmp_path, capsys, name):
+    corpora.fetch(name)
+    asked = list(server.asked)
+    corpora.fetch(name)
+    assert stored(tmp_path) == FILES and server.asked == asked and "CC BY 4.0" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("fault", ["cut", "changed"])
+def test_a_bad_download_leaves_nothing_half_written(server, tmp_path, fault):
+    server.faults["deep/b.txt"] = fault
+    with pytest.raises(InputError, match="Run it again"):
+        corpora.fetch("toy")
+    assert stored(tmp_path) == {"a.txt": b"alpha"}
+    server.faults.clear()
+    corpora.fetch("toy")
+    assert stored(tmp_path) == FILES and server.asked.count("a.txt") == 1
+
+
+def test_a_missing_corpus_says_how_to_get_it(server):
+    with pytest.raises(InputError, match="rankedcoref fetch gum"):
+        corpora.load("gum", "dev")

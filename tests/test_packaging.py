@@ -1,0 +1,52 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+from conftest import ROOT
+
+from tools.public_api import public_api
+
+
+def test_public_names_are_the_committed_list():
+    """Lines may be added. Removing or changing one breaks a promise to users."""
+    assert list(public_api()) == (ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines()
+
+
+def test_the_wheel_is_small_and_works_on_its_own(tmp_path):
+    source = tmp_path / "source"
+    shutil.copytree(
+        ROOT / "rankedcoref", source / "rankedcoref", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE.md"):
+        shutil.copy(ROOT / name, source)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, source],
+        check=True,
+        capture_output=True,
+    )
+    [wheel] = tmp_path.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    program = "import rankedcoref as r; from rankedcoref.course.labs import copy_labs as c;"
+    program += "print(r.__file__, len(c('labs')), r.resolve('Ann said she won.').rewrite())"
+    done = subprocess.run(
+        [sys.executable, "-c", program],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+        capture_output=True,
+        text=True,
+    )
+    assert (
+        done.stdout.strip() == f"{tmp_path / 'site' / 'rankedcoref' / '__init__.py'} 6 Ann said Ann won."
+    ), done.stderr
+    assert wheel.stat().st_size <= 15_000_000
+
+
+def test_stored_verdicts_follow_from_their_intervals():
+    claims = pd.read_csv(ROOT / "nbs" / "results" / "claims.csv")
+    assert len(claims) == 41
+    assert ((claims.low > 0) == (claims.verdict == "holds")).all() and (
+        (claims.high < 0) == (claims.verdict == "reversed")
+    ).all()

@@ -1,0 +1,85 @@
+import csv
+import os
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, need
+
+from rankedcoref import InputError, from_words, paired_interval, read, score
+
+
+def document(*chains, id="d", words="abcdxy"):
+    return from_words(
+        [list(words)],
+        id=id,
+        chains=[[(words.index(c), words.index(c) + 1) for c in chain] for chain in chains],
+    )
+
+
+@pytest.mark.filterwarnings("ignore:The response repeats")
+def test_agrees_with_the_reference_scorer():
+    folder = Path(os.environ.get("RANKEDCOREF_CASES", ROOT.parent / "shared" / "cases"), "scorer")
+    need(
+        folder.is_dir(),
+        "Point RANKEDCOREF_CASES at a folder whose scorer/ holds the CoNLL scorer's test files.",
+    )
+    rows = list(csv.DictReader((folder / "expected.csv").read_text().splitlines()))
+    for row in rows:  # these files rename words between key and response
+        found = score(read(folder / row["key"]), read(folder / row["response"]), by_position=True)[
+            row["metric"]
+        ]
+        assert found == pytest.approx([float(row[name]) for name in found._fields], abs=0.01), row
+    assert len(rows) == 180
+
+
+def test_repeated_spans_warn_and_count_once():
+    with pytest.warns(UserWarning, match="response repeats 1"):
+        assert all(part["f1"] == 100 for part in score(document("abc"), document("aabc")).to_dict().values())
+    with pytest.warns(UserWarning):
+        assert score(document("ab", "cd"), document("ab", "bcd"))["conll"].f1 == 100
+
+
+def test_singletons():
+    kept = score(document("ab", "c"), document("ab"))
+    assert (kept["muc"].f1, kept["bcub"][:2], kept["ceafe"][:2]) == (
+        100,
+        pytest.approx((200 / 3, 100)),
+        (50, 100),
+    )
+    assert score(document("ab", "c"), document("ab", "d"), singletons="drop")["conll"].f1 == 100
+    alone = score(document(*"abc"), document(*"abc"))
+    assert [alone[metric].f1 for metric in ("muc", "bcub", "ceafe", "lea")] == [0, 100, 100, 100]
+
+
+def test_counts_are_summed_before_dividing():
+    scores = score([document("ab"), document(id="e")], [document("xy", id="e"), document("ab")])
+    assert [scores[metric][:2] for metric in ("muc", "bcub", "ceafe")] == [(100, 50)] * 3
+    assert scores.by_document("muc").f1.to_dict() == {"d": 100, "e": 0}
+
+
+def test_refusals():
+    with pytest.raises(InputError, match="Document d: at word 3 the key has 'c', the response 'z'"):
+        score(document("ab"), document("ab", words="abzdxy"))
+    with pytest.raises(InputError, match="Document e is missing from the response"):
+        score([document(), document(id="e")], [document()])
+    with pytest.raises(InputError, match="no MIN"):
+        score(document("ab"), document("ab"), match="min")
+
+
+def test_head_matching_is_one_to_one_and_says_how_it_found_heads():
+    words = [["the", "old", "mill", "burned", "it"]]
+    key, response = (
+        from_words(words, chains=[[(0, 3), (4, 5)]]),
+        from_words(words, chains=[[(1, 3), (2, 3), (4, 5)]]),
+    )
+    scores = score(key, response, match="head")
+    assert scores["muc"][:2] == (100, 50) and "word rule" in scores.settings
+
+
+def test_a_steady_gain_has_an_interval_above_zero():
+    keys = [document("abc", id=str(n)) for n in range(20)]
+    worse = [document("ab" if n % 2 else "abc", id=str(n)) for n in range(20)]
+    difference, low, high = paired_interval(
+        score(keys, keys), score(keys, worse), metric="muc", measure="recall"
+    )
+    assert difference == 25 and 10 < low < 25 < high < 40

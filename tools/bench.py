@@ -1,0 +1,116 @@
+"""Measure speed, start-up and scale on one core, and store the figures in nbs/results/."""
+
+import os
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+
+import json
+import platform
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import rankedcoref
+
+SYSTEMS = ("best", "thesis")
+SHAPES = {
+    "one name 5,000 times": "Nora Quill sailed. " * 5_000,
+    "only pronouns": "he she it they him her them his. " * 12_500,
+    "no full stop": "the tide rose and Nora said she saw it " * 11_112,
+    "an unclosed quotation": '"' + "I told Owen that my boat was his now. " * 11_112,
+    "one huge token": "a" * 1_000_000,
+}
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def book(words: int) -> str:
+    """LitBank's novel openings run together, as one document."""
+    return " ".join(
+        [word for key in rankedcoref.corpora.load("litbank", "train") for word in key.words][:words]
+    )
+
+
+def child(task: str, system: str) -> None:
+    """One measurement in a fresh process, so that no cache is warm and the memory peak is its own."""
+    texts = json.load(sys.stdin)
+    if system == "spaCy":
+        import spacy
+
+        nlp = spacy.load("en_core_web_sm")
+        nlp("Warm up.")
+        seconds = cpu_seconds(lambda: list(nlp.pipe(texts)))
+    else:
+        resolver = rankedcoref.Resolver(system)
+        resolver.resolve("Ann said she would warm up.")
+        seconds = cpu_seconds(lambda: [result.chains for result in resolver.resolve_many(texts)])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps([task, system, round(seconds, 2), round(peak)]))
+
+
+def measure(task: str, system: str, texts: list[str]) -> list:
+    run = subprocess.run(
+        [sys.executable, __file__, task, system],
+        input=json.dumps(texts),
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )
+    print(run.stdout, end="", file=sys.stderr)
+    return json.loads(run.stdout)
+
+
+def wall_seconds(*arguments: str) -> float:
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
+    return round(sorted(times)[2], 2)
+
+
+def main() -> None:
+    rankedcoref.resolve("spaCy's model must be installed.", pipeline="spacy")
+    keys = rankedcoref.corpora.load("gum", "test")
+    texts, words = [key.text for key in keys], sum(len(key.tokens) for key in keys)
+    rate = {
+        name: words / min(measure("speed", name, texts)[2] for _ in range(3)) for name in ("spaCy", *SYSTEMS)
+    }
+    start = {
+        name: wall_seconds("-m", "rankedcoref", "resolve", "examples/news.txt", "--system", name)
+        for name in SYSTEMS
+    }
+    start["spaCy"] = wall_seconds("-c", "import spacy; spacy.load('en_core_web_sm')")
+    speed = [
+        (name, round(rate[name], -2), round(rate[name] / rate["spaCy"], 1), start[name]) for name in rate
+    ]
+    cases = {"10,000 words of novels": book(10_000), "100,000 words of novels": book(100_000), **SHAPES}
+    scale = [measure(task, name, [text]) for task, text in cases.items() for name in SYSTEMS]
+
+    import pandas as pd
+
+    described = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
+    names = [line.split(":")[1].strip() for line in described.splitlines() if line.startswith("model name")]
+    machine = [([*names, platform.processor()][0], platform.system(), platform.python_version())]
+    for name, rows, columns in [
+        ("speed", speed, ["system", "words per CPU second", "times spaCy", "seconds to start"]),
+        ("scale", scale, ["text", "system", "CPU seconds", "peak MB"]),
+        ("machine", machine, ["processor", "system", "python"]),
+    ]:
+        table = pd.DataFrame(rows, columns=columns)
+        table.to_csv(f"nbs/results/{name}.csv", index=False, float_format="%g", lineterminator="\n")
+        print(table.to_string(index=False), end="\n\n")
+
+
+if __name__ == "__main__":
+    try:
+        child(*sys.argv[1:]) if sys.argv[1:] else main()
+    except rankedcoref.InputError as error:
+        sys.exit(str(error))
