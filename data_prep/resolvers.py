@@ -6,6 +6,7 @@ from rankedcoref import Constraint, Resolver, Result, System, score
 from rankedcoref.baseline.pairs import Example, label
 from rankedcoref.corpora import load
 from rankedcoref.document.resources import _data
+from rankedcoref.evaluation.scoring import score_gap
 from rankedcoref.extensions.ranker import Ranker
 from rankedcoref.extensions.ranks import learn_ranks
 from rankedcoref.pipeline.analysis import analyse
@@ -31,7 +32,10 @@ def with_trained_ranker(system: System, *, novels: bool = True) -> System:
 
 
 def with_learned_ranks(system: System) -> System:
-    """Choose the threshold, then the constraints' scores, by CoNLL F1 on ontogum dev."""
+    """Choose the threshold, then the constraints' scores, by CoNLL F1 on ontogum dev.
+
+    GAP's validation set has a quarter of a vote on the threshold.
+    """
     keys = load("ontogum", "dev")
     tables = [find_markables(key, options=system.markables) for key in keys]
 
@@ -40,7 +44,13 @@ def with_learned_ranks(system: System) -> System:
         return score(keys, results, match="head", singletons="drop")["conll"].f1
 
     trials = [_learning(system, threshold=t) for t in (0.2, 0.25, 0.3, 0.35, 0.4, 0.5)]
-    system = max(trials, key=lambda trial: quality(trial.using(constraints=())))
+    snippets = load("gap", "validation")
+
+    def on_both(trial: System) -> float:
+        bare = trial.using(constraints=())
+        return quality(bare) + score_gap(snippets, Resolver(bare).resolve_many(snippets))["overall"] / 4
+
+    system = max(trials, key=on_both)
 
     def with_constraints(constraints: tuple[Constraint, ...]) -> float:
         return quality(system.using(constraints=constraints))

@@ -51,7 +51,10 @@ def _slopes(scores: np.ndarray, anaphor: np.ndarray, right: np.ndarray) -> np.nd
     shares = _shares(scores, anaphor)
     return shares - shares * right / np.maximum(np.bincount(anaphor, shares * right), 1e-30)[anaphor]
 
-# %% ../../nbs/07_beyond/02_learning_to_rank.ipynb #d32bfabd
+# %% ../../nbs/07_beyond/02_learning_to_rank.ipynb #54b0b3ab
+_DROPOUT, _DECAY = 0.3, 0.8  # chosen on OntoGUM dev and GAP validation
+
+
 def _gradients(weights: _Weights, batch: _Batch, right: np.ndarray, gather: Sequence[Any]) -> _Weights:
     first, second, scores = _forward(weights, _roles(weights, batch.markables), *batch[1:])
     slopes = _slopes(scores, batch.j, right).astype(np.float32)
@@ -100,13 +103,13 @@ def _train(
     order = np.concatenate([rng.permutation(len(batches)) for _ in range(max(epochs, 300 // len(batches)))])
     for step, n in enumerate(order.tolist()):
         batch, right = batches[n]
-        shown = (rng.random(batch.markables.shape, np.float32) > 0.15) * np.float32(1 / 0.85)
+        shown = (rng.random(batch.markables.shape, np.float32) > _DROPOUT) * np.float32(1 / (1 - _DROPOUT))
         rate = 0.005 * min((step + 1) / 50, 1 - step / len(order))
         for name, slope in _gradients(
             weights, batch._replace(markables=batch.markables * shown), right, gathers[n]
         ).items():
             means[name] += 0.1 * (slope + 1e-12 - means[name])
             squares[name] += 0.01 * (slope * slope + 1e-12 - squares[name])
-            decay = 0.3 if name in ("antecedent", "anaphor") else 0.03
+            decay = _DECAY if name in ("antecedent", "anaphor") else _DECAY / 10
             weights[name] -= rate * (means[name] / (np.sqrt(squares[name]) + 1e-2) + decay * weights[name])
     return weights

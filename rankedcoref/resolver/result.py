@@ -137,6 +137,7 @@ class Result:
     def _node(self, place: _Place) -> int | None:
         "The node that a user means, or None if that stretch of text is no markable."
         markables = self._run.markables
+        rows: Any
         if isinstance(place, str):
             if place not in self.text:
                 raise InputError(
@@ -162,6 +163,9 @@ class Result:
             rows = np.flatnonzero(
                 (start <= heads) & (heads < end) & (markables.start <= start) & ~markables.is_group
             )
+            rows = [
+                row for row in rows if end <= self._mention[markables.node[row]].end
+            ]  # a conjunct is not its coordination
         return int(markables.node[rows[0]]) if len(rows) else None
 
     def together(self, a: _Place, b: _Place) -> bool:
