@@ -15,7 +15,7 @@ import numpy as np
 from ..pipeline.table import Markable, Markables
 
 # %% ../../nbs/reference/internals/10_window.ipynb #cf775a40
-_WINDOW, _BLOCK, _FAR_WORDINGS = 1200, 192, 16
+_WINDOW, _BLOCK, _FAR_WORDINGS = 1000, 192, 16
 
 
 class _Grid(NamedTuple):

@@ -128,7 +128,9 @@ class _Tables:
             j, rest = row[b], left
             if not self.slow and j in self.lines:  # the usual case, spelled out for speed
                 (line, low), edge = self.lines[j], max(j - _WINDOW, 0)
-                codes = [(a, line[i - low] if edge <= (i := row[a]) < j else -1) for a in left]
+                codes = [
+                    (a, code) for a in left if (code := line[i - low] if edge <= (i := row[a]) < j else -1)
+                ]
                 found += [
                     (a, b, cannot[code - 1].score, cannot[code - 1].name) for a, code in codes if code > 0
                 ]

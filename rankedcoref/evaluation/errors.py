@@ -46,6 +46,9 @@ def audit_links(keys: Iterable[Document], results: Iterable[Any], *, match: str 
         marked = _Marked(key, result, match)
         for link in marked.trace.links:
             objectors = tuple(sorted({objection.constraint for objection in link.objections}))
+            mistaken = tuple(
+                sorted({o.constraint for o in link.objections if marked.corefer(o.antecedent, o.anaphor)})
+            )
             right = marked.corefer(link.antecedent, link.anaphor)
             rows.append(
                 (
@@ -56,12 +59,23 @@ def audit_links(keys: Iterable[Document], results: Iterable[Any], *, match: str 
                     link.status,
                     link.merged,
                     objectors,
+                    mistaken,
                     right,
                 )
             )
     table = pd.DataFrame(
         rows,
-        columns=["document", "antecedent", "anaphor", "source", "status", "merged", "objectors", "right"],
+        columns=[
+            "document",
+            "antecedent",
+            "anaphor",
+            "source",
+            "status",
+            "merged",
+            "objectors",
+            "mistaken",
+            "right",
+        ],
     )
     return table.astype({"merged": bool, "right": bool})
 

@@ -331,4 +331,6 @@ def _of_chains(
         parent[j] == i,
         parent[i] < 0,
     ]
-    return np.column_stack(columns).astype(np.float32)
+    return np.concatenate(
+        [column if column.ndim > 1 else column[:, None] for column in columns], 1, dtype=np.float32
+    )

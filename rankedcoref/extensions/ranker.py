@@ -60,15 +60,11 @@ def _first_pass(weights: _Weights, evidence: _Evidence, markables: np.ndarray) -
     return _Ranking(*ranking), pairs
 
 
-def _second_batch(
-    m: Markables, markables: np.ndarray, ranking: _Ranking, pairs: np.ndarray
-) -> tuple[_Batch, np.ndarray]:
-    "The evidence for the second pass, and the rough chains."
+def _chain_evidence(m: Markables, ranking: _Ranking) -> tuple[np.ndarray, np.ndarray]:
+    "The extra evidence for the second pass, and the rough chains."
     linked = np.bincount(ranking.j, ranking.chance, len(m)) > 0.5
     parent = np.where(linked, _choose(ranking, np.arange(len(m)), 0)[0], -1)
-    return _Batch(
-        markables, np.hstack([pairs, _of_chains(m, parent, *ranking)]), ranking.i, ranking.j
-    ), _chain_ids(parent)
+    return _of_chains(m, parent, *ranking), _chain_ids(parent)
 
 # %% ../../nbs/07_beyond/03_the_ranker.ipynb #c42d31e5
 def _is_personal(m: Markables) -> np.ndarray:
@@ -124,8 +120,9 @@ class Ranker:
                 ]
                 for n, (evidence, *key) in enumerate(usable):
                     markables = batches[n][0].markables
-                    rough = _first_pass(halves[n % 2], evidence, markables)
-                    batches[n] = _labelled(_second_batch(evidence.m, markables, *rough)[0], *key)
+                    rough, pairs = _first_pass(halves[n % 2], evidence, markables)
+                    pairs = np.hstack([pairs, _chain_evidence(evidence.m, rough)[0]])
+                    batches[n] = _labelled(_Batch(markables, pairs, rough.i, rough.j), *key)
                 passes.append(_train(batches, epochs=self.epochs // 2, seed=self.seed))
         return replace(self, _passes=tuple(passes))
 
@@ -139,10 +136,16 @@ def _rank(ranker: Ranker, m: Markables) -> _Proposals:
     markables, chain = evidence.of_markables(), np.arange(len(m))
     ranking, pairs = _first_pass(ranker._passes[0], evidence, markables)
     if ranker.chain_evidence and len(ranker._passes) > 1:
-        (batch, chain), weights = _second_batch(m, markables, ranking, pairs), ranker._passes[1]
-        ranking = ranking._replace(
-            chance=_shares(_forward(weights, _roles(weights, markables), *batch[1:])[-1], batch.j)
+        weights, (about_chains, chain) = ranker._passes[1], _chain_evidence(m, ranking)
+        roles, pieces = (
+            _roles(weights, markables),
+            [slice(n, n + _CHUNK) for n in range(0, len(pairs) or 1, _CHUNK)],
         )
+        scores = [
+            _forward(weights, roles, np.hstack([pairs[p], about_chains[p]]), ranking.i[p], ranking.j[p])[-1]
+            for p in pieces
+        ]
+        ranking = ranking._replace(chance=_shares(np.concatenate(scores), ranking.j))
     antecedent, score = _choose(ranking, chain, ranker.threshold)
     others = (
         chain[ranking.i] != chain[antecedent[ranking.j]]

@@ -135,11 +135,14 @@ def _given(analysis: Analysis, spans: Sequence[Span]) -> list[_Phrase]:
     governor, status = analysis._parse.governor, analysis._parse.status
     conjunct, phrases = analysis._acting("conj"), {}
     for start, end in spans:
-        first, last = np.searchsorted(analysis._tokens, _word_range(analysis.document, start, end)).tolist()
-        if not 0 <= start < end <= len(analysis.document.text) or first >= last:
+        tokens = _word_range(analysis.document, start, end)
+        if not 0 <= start < end <= len(analysis.document.text) or tokens[0] >= tokens[1]:
             raise InputError(
                 f"The mention at characters {start} to {end} holds no word of the text; check its offsets."
             )
+        first, last = np.searchsorted(analysis._tokens, tokens).tolist()
+        if first == last:  # only an emoji or the like, which the pipeline does not see
+            continue
         head = first + int(
             np.argmax(
                 (

@@ -70,11 +70,11 @@ class _Measures:
         true, total = (self.study.draws @ counts.to_numpy(float)).T
         return 100 * true / np.where(total > 0, total, np.nan)
 
-    def positives(self) -> tuple[np.ndarray, np.ndarray]:
+    def positives(self, system: str) -> tuple[np.ndarray, np.ndarray]:
         "The percentage of positive training pairs: under Soon's rule, and among all pairs."
         study, counts = self.study, []
         for key in study.train:
-            example = study.bench.example(key, study.systems["soon"].markables)
+            example = study.bench.example(key, study.systems[system].markables)
             pairs, sizes, phrases = (
                 training_pairs(example),
                 np.bincount(example.chain + 1)[1:],
@@ -248,7 +248,11 @@ def _about_constraints(m: _Measures) -> Iterator[tuple[str, _Parts]]:
 
 
 def _about_the_rest(m: _Measures) -> Iterator[tuple[str, _Parts]]:
-    links, (soon_share, all_share) = m.study.links, m.positives()
+    links, soon_share, (sampled_share, all_share) = (
+        m.study.links,
+        m.positives("soon")[0],
+        m.positives("baseline"),
+    )
     events, fallbacks = audit_conflicts(links), links[links.source == "must-link-to-something"]
     pronoun = fallbacks.anaphor.map(lambda word: getattr(_PRONOUNS.get(word.lower()), "base", ""))
     personal = m.share(fallbacks[pronoun.isin(["he", "she"])])
@@ -346,7 +350,7 @@ def _about_the_rest(m: _Measures) -> Iterator[tuple[str, _Parts]]:
     yield "Better noun phrase identification raises R.", m.beats("baseline", "no nested phrases", "R")
     yield (
         "Training on all pairs is far more skewed than Soon's sampling.",
-        {"% positive: Soon's pairs − twice that of all pairs": soon_share - 2 * all_share},
+        {"% positive: Soon's pairs − twice that of all pairs": sampled_share - 2 * all_share},
     )
 
 

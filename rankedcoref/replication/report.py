@@ -12,6 +12,7 @@ from dataclasses import asdict
 from difflib import unified_diff
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
@@ -43,11 +44,21 @@ def _audits(study: _Study) -> dict[str, str]:
     objections = links.explode("objectors").dropna(
         subset="objectors"
     )  # an objection is right if the link is wrong
+    sound = np.array(
+        [
+            name not in mistaken
+            for name, mistaken in zip(objections.objectors, objections.mistaken, strict=True)
+        ],
+        bool,
+    )
     rules = [
         _counted(links, "source").rename(columns={"source": "rule"}).assign(action="proposes"),
         _counted(objections.assign(right=~objections.right), "objectors")
         .rename(columns={"objectors": "rule"})
-        .assign(action="objects"),
+        .assign(action="objects to a link"),
+        _counted(objections.assign(right=sound), "objectors")
+        .rename(columns={"objectors": "rule"})
+        .assign(action="objects to a pair"),
     ]
     errors = link_errors(study.test, study.results, match=study.match).groupby(["error", "blame"]).size()
     return {

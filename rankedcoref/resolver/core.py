@@ -115,11 +115,14 @@ class Resolver:
         )
         nodes = []
         for place in places:
-            [phrase] = _given(analysis, [place])
-            rows = np.flatnonzero((markables._head == phrase.head) & (markables.is_group == phrase.is_group))
-            if not len(rows):
+            rows = [
+                row
+                for p in _given(analysis, [place])
+                for row in np.flatnonzero((markables._head == p.head) & (markables.is_group == p.is_group))
+            ]
+            if not rows:
                 raise InputError(
-                    f"{source.text[slice(*place)]!r} overlaps another mention; give that one's offsets."
+                    f"{source.text[slice(*place)]!r} cannot be a mention: it has no word, or crosses another."
                 )
             nodes.append(int(markables.node[rows[0]]))
         pairs = list(zip(nodes[::2], nodes[1::2], strict=True))
