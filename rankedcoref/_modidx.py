@@ -713,6 +713,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                     'rankedcoref/pipeline/analysis.py'),
                                                'rankedcoref.pipeline.analysis._checked': ( '02_pipeline/phrases.html#_checked',
                                                                                            'rankedcoref/pipeline/analysis.py'),
+                                               'rankedcoref.pipeline.analysis._reconcile': ( '02_pipeline/phrases.html#_reconcile',
+                                                                                             'rankedcoref/pipeline/analysis.py'),
                                                'rankedcoref.pipeline.analysis._recover_names': ( '02_pipeline/phrases.html#_recover_names',
                                                                                                  'rankedcoref/pipeline/analysis.py'),
                                                'rankedcoref.pipeline.analysis._table': ( '02_pipeline/phrases.html#_table',

@@ -9,12 +9,13 @@ __all__ = ['Analysis', 'analyse']
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..document.model import Document, InputError
-from .lexicon import _clue_table, _is_decoration, _lemma, _plain
+from .lexicon import _VECTOR_ROW, _clue_table, _is_decoration, _lemma, _plain
 from .network import _ROLES, _TAGS, _TYPES, _network, _Parse, _unseen_by
 from .sentences import segment
 
@@ -111,11 +112,40 @@ def _recover_names(analysis: Analysis) -> None:
         parse.tag[n] = _TAGS.index("NNP") if words[n].istitle() else parse.tag[n]
     owner = np.where(analysis._acting("flat"), parse.governor, np.arange(len(words)))
     named = {words[n]: owner[n] for n in np.flatnonzero(proper & (parse.types[owner, person] > 0.5)).tolist()}
-    for n in np.flatnonzero(
-        analysis._tagged("NN", "NNS") & analysis._acting("nsubj", "poss", "obj", "vocative")
-    ).tolist():
-        if words[n] in named and words[n].istitle() and parse.start[n] == n:
+    as_noun = analysis._tagged("NN", "NNS") & analysis._acting("nsubj", "poss", "obj", "vocative")
+    unheard_of = (
+        (analysis._clues[:, _VECTOR_ROW] == 0)
+        & (analysis._clues[:, 6] == 0)
+        & ~analysis._tagged("NNP", "NNPS")
+    )
+    before_verb = np.roll(analysis._tagged("VBD", "VBZ", "MD"), -1) & (
+        np.diff(analysis._sentence, append=-1) == 0
+    )
+    for n in np.flatnonzero((as_noun & (parse.start == np.arange(len(words)))) | unheard_of).tolist():
+        if words[n] in named and words[n].istitle():
             parse.tag[n], parse.types[n] = _TAGS.index("NNP"), parse.types[named[words[n]]]
+            if not as_noun[n] and before_verb[n]:
+                parse.role[n], parse.governor[n], parse.status[n] = (
+                    _ROLES.index("nsubj"),
+                    n + 1,
+                    (0, 0.1, 0.1, 0.8),
+                )
+                parse.start[n] = parse.end[n] = parse.wide_end[n] = n
+
+
+def _reconcile(analysis: Analysis) -> None:
+    "The network's guesses are made separately. Make a phrase hold its determiner, and a verb have one subject."
+    parse = analysis._parse
+    determiners = np.flatnonzero(analysis._acting("det") & (parse.governor > np.arange(len(parse.tag))))
+    np.minimum.at(parse.start, parse.governor[determiners], determiners)
+    for a, b in pairwise(np.flatnonzero(analysis._acting("nsubj") & analysis._tagged("NN", "NNP")).tolist()):
+        between, after = (
+            analysis.words[parse.end[a] + 1 : parse.start[b]],
+            analysis.words[parse.end[b] + 1 : parse.end[b] + 2],
+        )
+        if parse.governor[a] == parse.governor[b] and between == after == [","]:
+            parse.role[b], parse.governor[b], parse.wide_end[a] = _ROLES.index("appos"), a, parse.end[b]
+            parse.status[b] = (0, 1, 0, 0)
 
 
 def analyse(
@@ -138,4 +168,5 @@ def analyse(
         network.parse(clues, np.searchsorted(document.sentences, tokens, "right")),
     )
     _recover_names(analysis)
+    _reconcile(analysis)
     return analysis
