@@ -21,6 +21,8 @@ def refresh(path: Path) -> str:
         return f"{path}: {error}"
     notebook.metadata = {"kernelspec": kernel}
     for cell in notebook.cells:
+        if "outputs" in cell:  # warnings, such as the font library's, are about this machine
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
         for holder in [cell, *cell.get("outputs", [])]:
             if "execution_count" in holder:
                 holder.execution_count = None
