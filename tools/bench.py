@@ -51,7 +51,11 @@ def child(task: str, system: str) -> None:
         resolver = rankedcoref.Resolver(system)
         resolver.resolve("Ann said she would warm up.")
         seconds = cpu_seconds(lambda: [result.chains for result in resolver.resolve_many(texts)])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    status = Path("/proc/self/status")  # Linux's getrusage would count the parent's memory too
+    if status.exists():
+        peak = int(status.read_text().split("VmHWM:")[1].split()[0]) / 2**10
+    else:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(json.dumps([task, system, round(seconds, 2), round(peak)]))
 
 

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/reference/internals/04_lexicon.ipynb #d55622fa
+# %% ../../nbs/reference/internals/04_lexicon.ipynb #05a9ab80
 import re
+import struct
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from unicodedata import category, normalize
@@ -82,7 +83,7 @@ def _singular(word: str) -> str:
         return lexicon.plurals[word]
     for ending, replacement in _ENDINGS:
         stem = word.removesuffix(ending) + replacement
-        if word.endswith(ending) and len(stem) > 1 and lexicon.facts[lexicon.rows.get(stem, 0), 2] & 1:
+        if word.endswith(ending) and len(stem) > 1 and lexicon.facts.item(lexicon.rows.get(stem, 0), 2) & 1:
             return stem
     return word
 
@@ -141,9 +142,9 @@ def _clues(word: str) -> bytes:
     elif lower.endswith(("ed", "ing")):
         base = lower[: -2 if lower.endswith("ed") else -3]
         for stem in (base, base + "e", base[:-1]):
-            stem_parts |= int(lexicon.facts[lexicon.rows.get(stem, 0), 2]) & 2
+            stem_parts |= lexicon.facts.item(lexicon.rows.get(stem, 0), 2) & 2
     shape = word[:20].translate(_SHAPES)
-    shape = shape if shape.isdigit() or shape == "dddd" else _REPEATS.sub(r"\1\1", shape)
+    shape = shape if shape.isdigit() or shape == "dddd" else _REPEATS.sub(lambda run: run[1] * 2, shape)
     if not shape.isascii() and word.isalpha():
         shape = "Xxx" if word[0].isupper() else "xx"
     hashes = [_hashed(lower[-3:], 1500), _hashed(lower[-2:], 500), _hashed(word[0], 120), _hashed(shape, 300)]
@@ -158,7 +159,7 @@ def _clues(word: str) -> bytes:
         row,
         vector,
     ]
-    return np.array(clues, np.int32).tobytes()
+    return struct.pack("=12i", *clues)
 
 
 def _clue_table(words: list[str]) -> np.ndarray:
