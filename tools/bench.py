@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import rankedcoref
@@ -31,6 +32,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+@cache
 def book(words: int) -> str:
     """LitBank's novel openings run together, as one document."""
     return " ".join(
@@ -71,13 +73,19 @@ def measure(task: str, system: str, texts: list[str]) -> list:
     return json.loads(run.stdout)
 
 
+def fastest(trials: list[tuple[str, str, list[str]]]) -> list[list]:
+    """The best of three, taken in turns so that a busy moment does not fall on one system."""
+    rounds = [[measure(*trial) for trial in trials] for _ in range(3)]
+    return [min(runs) for runs in zip(*rounds, strict=True)]
+
+
 def wall_seconds(*arguments: str) -> float:
     times = []
-    for _ in range(5):
+    for _ in range(3):
         start = time.perf_counter()
         subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
         times.append(time.perf_counter() - start)
-    return round(sorted(times)[2], 2)
+    return round(sorted(times)[1], 2)
 
 
 def main() -> None:
@@ -85,7 +93,7 @@ def main() -> None:
     keys = rankedcoref.corpora.load("gum", "test")
     texts, words = [key.text for key in keys], sum(len(key.tokens) for key in keys)
     rate = {
-        name: words / min(measure("speed", name, texts)[2] for _ in range(3)) for name in ("spaCy", *SYSTEMS)
+        row[1]: words / row[2] for row in fastest([("speed", name, texts) for name in ("spaCy", *SYSTEMS)])
     }
     start = {
         name: wall_seconds("-m", "rankedcoref", "resolve", "examples/news.txt", "--system", name)
@@ -95,8 +103,10 @@ def main() -> None:
     speed = [
         (name, round(rate[name], -2), round(rate[name] / rate["spaCy"], 1), start[name]) for name in rate
     ]
-    cases = {"10,000 words of novels": book(10_000), "100,000 words of novels": book(100_000), **SHAPES}
-    scale = [measure(task, name, [text]) for task, text in cases.items() for name in SYSTEMS]
+    scale = fastest(
+        [(f"{n:,} words of novels", name, [book(n)]) for name in SYSTEMS for n in (10_000, 100_000)]
+    )
+    scale += [measure(task, name, [text]) for task, text in SHAPES.items() for name in SYSTEMS]
 
     import pandas as pd
 
