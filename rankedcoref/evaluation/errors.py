@@ -44,7 +44,8 @@ def audit_links(keys: Iterable[Document], results: Iterable[Any], *, match: str 
     rows = []
     for key, result in zip(keys, results, strict=True):
         marked = _Marked(key, result, match)
-        for link in marked.trace.links:
+        cutters = {link.cut_by for link in marked.trace.links}
+        for number, link in enumerate(marked.trace.links):
             objectors = tuple(sorted({objection.constraint for objection in link.objections}))
             mistaken = tuple(
                 sorted({o.constraint for o in link.objections if marked.corefer(o.antecedent, o.anaphor)})
@@ -58,6 +59,7 @@ def audit_links(keys: Iterable[Document], results: Iterable[Any], *, match: str 
                     link.source,
                     link.status,
                     link.merged,
+                    number in cutters,
                     objectors,
                     mistaken,
                     right,
@@ -72,12 +74,13 @@ def audit_links(keys: Iterable[Document], results: Iterable[Any], *, match: str 
             "source",
             "status",
             "merged",
+            "caused_cut",
             "objectors",
             "mistaken",
             "right",
         ],
     )
-    return table.astype({"merged": bool, "right": bool})
+    return table.astype({"merged": bool, "caused_cut": bool, "right": bool})
 
 # %% ../../nbs/06_evaluation/03_errors.ipynb #73a4c7d2
 def audit_conflicts(links: pd.DataFrame) -> pd.DataFrame:
@@ -87,7 +90,7 @@ def audit_conflicts(links: pd.DataFrame) -> pd.DataFrame:
         "cut": links[links.status == "cut"].assign(right=lambda rows: ~rows.right),
         "refusal": links[~stood].assign(right=lambda rows: ~rows.right),
         "merge": links[stood & links.merged],
-        "tolerated": links[(links.status == "kept") & (links.objectors.map(len) > 0)],
+        "tolerated": links[(links.status == "kept") & ~links.caused_cut & (links.objectors.map(len) > 0)],
     }
     return pd.concat([rows.assign(event=event) for event, rows in events.items()], ignore_index=True)
 

@@ -60,6 +60,9 @@ def _told(link: Link, links: tuple[Link, ...]) -> str:
     if objections:
         worst = min(objections, key=lambda objection: objection.score)
         outcome = {"kept": "Tolerated", "refused": "Refused", "cut": "Cut as the weakest link"}[link.status]
+        cutters = [links[by] for n in link.common_path if (by := links[n].cut_by) is not None]
+        if link.status == "kept" and any(k.objections is link.objections for k in cutters):
+            outcome = "Settled by cutting another link"
         told += f"\n    {outcome}: {worst.constraint} objects to {_named(worst.antecedent)} with {_named(worst.anaphor)}"
         told += (
             f"; {len(objections)} objection(s) total {sum(objection.score for objection in objections):g}."
