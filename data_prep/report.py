@@ -20,7 +20,7 @@ from rankedcoref.evaluation._resampling import draw_documents, interval_of, resa
 from rankedcoref.evaluation.scoring import score_gap
 from rankedcoref.ranking._evidence import GROUPS
 from rankedcoref.ranking._ranks import ALL_CONSTRAINTS
-from rankedcoref.replication._report import as_csv
+from rankedcoref.replication._stored import as_csv
 from rankedcoref.resolver._training import relearning
 
 

@@ -7,12 +7,13 @@ from typing import Any
 import nltk
 import numpy as np
 
-from data_prep.targets import role_of, web_text
+from data_prep.targets import web_text
 from rankedcoref import Document
 from rankedcoref.corpora import load
 from rankedcoref.document._spans import tree_head
 from rankedcoref.document.align import align
 from rankedcoref.pipeline._name_reading import ENTITIES
+from rankedcoref.pipeline._network import role_of
 from rankedcoref.pipeline.analysis import analyse
 from rankedcoref.pipeline.markables import MarkableOptions, find_markables
 from rankedcoref.pipeline.names import find_names

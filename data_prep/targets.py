@@ -9,17 +9,11 @@ from rankedcoref.document._spans import tree_head
 from rankedcoref.document.model import Document, Mention
 from rankedcoref.formats._kinds import documents_in
 from rankedcoref.pipeline._codes import Status
-from rankedcoref.pipeline._network import POINTERS, ROLES, TAGS, TYPES
+from rankedcoref.pipeline._network import POINTERS, ROLES, TAGS, TYPES, role_of
 
 IGNORE = -100
-RENAMED = {"nmod:poss": "poss", "nmod:desc": "desc", "acl:relcl": "relcl", "compound:prt": "other"}
 EWT_TAGS = {"ADD": "NNP", "NFP": "SYM", "AFX": "JJ", "XX": "FW"}  # GUM has none of these
 MODIFIERS = ("det", "amod", "nummod", "compound", "flat", "nmod", "acl")
-
-
-def role_of(relation: str) -> int:
-    name = RENAMED.get(relation, relation.split(":")[0])
-    return ROLES.index(name) if name in ROLES else 0
 
 
 def web_text(split: str) -> list[Document]:

@@ -161,3 +161,10 @@ def test_a_firm_may_be_named_like_a_person(firm):
 
 def test_a_person_does_not_own_what_a_thing_could():
     assert not resolve("The boat leaked. Dalton Reed mended its hull.").together("Dalton Reed", "its")
+
+
+@pytest.mark.parametrize(
+    "place, number", [("United States", "singular"), ("Netherlands", "singular"), ("Alps", "plural")]
+)
+def test_a_country_is_one_thing_whatever_its_name(place, number):
+    assert find_markables(f"Nora has never seen the {place}.")[f"the {place}"].number == number

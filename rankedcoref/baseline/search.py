@@ -13,35 +13,16 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from ._cases import checked_features, distinct_cases
 from ._routing import Judge
 from .features import SOON_FEATURES
-from .pairs import training_pairs
 from ..document.model import InputError
 from ..pipeline.table import Markables
-from ..scorers._asking import LARGEST_AMOUNT, measured
 from ..scorers._window import BLOCK, far_names, grid_of
 from ..scorers.protocol import Example, Proposals, Scorer, State
 from ..textbook.features import Feature
 from ..textbook.shipped import check_features, packed, unpacked
 from ..textbook.tree import Tree, leaf_score
-
-# %% ../../nbs/engine/baseline/search.ipynb #8678ed03
-def _distinct_cases(
-    features: Sequence[Feature], examples: Sequence[Example], sampling: str
-) -> tuple[np.ndarray, np.ndarray]:
-    "Distinct rows of features with the label last, and how often each occurs."
-    rows = [np.zeros((0, len(features) + 1), np.int16)]
-    for example in examples:
-        i, j, corefer = training_pairs(example, sampling=sampling).T
-        a, b, every = example.markables[i], example.markables[j], np.ones(len(i), bool)
-        columns = [
-            np.minimum(measured(feature, a, b, every), np.int16(LARGEST_AMOUNT)) for feature in features
-        ]
-        rows.append(np.stack([*columns, corefer], 1).astype(np.int16))
-    matrix = np.concatenate(rows)
-    as_bytes = matrix.view(f"V{2 * matrix.shape[1]}").ravel()
-    _, first, counts = np.unique(as_bytes, return_index=True, return_counts=True)
-    return matrix[first], counts
 
 # %% ../../nbs/engine/baseline/search.ipynb #ea7e2729
 class _Leaves(NamedTuple):
@@ -88,24 +69,14 @@ class TreeScorer(Scorer):
     name: ClassVar[str] = "tree"
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "features", tuple(self.features))
-        if not all(callable(getattr(feature, "measure", None)) for feature in self.features):
-            raise InputError(
-                "A feature needs a name, then a function of two markables: Feature(name, measure)."
-            )
+        object.__setattr__(self, "features", checked_features(self.features))
 
     def fit(self, examples: Sequence[Example]) -> "TreeScorer":
         "A scorer with a tree grown from the examples."
         from rankedcoref.baseline.c45 import C45  # scikit-learn is slow to import
 
         names, values = [f.name for f in self.features], [f.values for f in self.features]
-        if repeated := [name for name in names if names.count(name) > 1]:
-            raise InputError(f"Two features are called {repeated[0]}. Rename one.")
-        cases, counts = _distinct_cases(self.features, examples, self.sampling)
-        if len(set(cases[:, -1].tolist())) < 2:
-            raise InputError(
-                "The training documents give too few pairs to learn from. Use documents with more chains."
-            )
+        cases, counts = distinct_cases(self.features, examples, self.sampling)
         learner = C45(confidence=self.confidence, min_cases=self.min_cases, values=values, names=names)
         return replace(self, tree=learner.fit(cases[:, :-1], cases[:, -1], counts).tree_)
 

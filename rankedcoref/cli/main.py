@@ -107,12 +107,32 @@ def _parsers() -> dict[str, ArgumentParser]:
         metavar="CORPUS",
         help="gum, ontogum, litbank, litbank_quotations, pdnc, gap, ewt, gendered_words, wordnet, vectors",
     )
-    replicate("--check", action="store_true", help="recompute, write nothing, and fail on any difference")
+    replicate(
+        "--check",
+        action="store_true",
+        help="recompute, write nothing, and fail on a difference beyond a last digit",
+    )
     replicate(
         "--only", action="append", metavar="EXPERIMENT", help="such as table-6.1, or claims; may be repeated"
     )
     replicate("--train", metavar="PATH", help=data)
     replicate("--test", metavar="PATH", help=data)
+    replicate(
+        "--data",
+        dest="pool",
+        metavar="PATH",
+        help="cross-validate these documents, in place of --train and --test",
+    )
+    replicate("--folds", type=int, metavar="N", help="0 for the fixed split (default: 5, or 0 with --train)")
+    replicate(
+        "--add",
+        metavar="FILE.py",
+        help="put the constraints and features that this file makes in every table",
+    )
+    replicate("--export", metavar="DIR", help="run nothing; write the results as LaTeX, Markdown and figures")
+    replicate(
+        "--jobs", type=int, default=2, metavar="N", help="processes, each needing about 1.3 GB (default: 2)"
+    )
     replicate("-o", "--output", metavar="DIR", help="default: nbs/results in a checkout, else results")
     labs("folder", metavar="DIR")
     labs("--no-solutions", action="store_true", help="leave out the labs' solutions and notes for marking")
@@ -199,7 +219,7 @@ def _abandon_standard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 # %% ../../nbs/engine/cli/main.ipynb #58958bea
-_HOMES = {"resolve": "batch", "labs": "_teaching", "grade": "_teaching"}
+_HOMES = {"replicate": "_replicating", "resolve": "batch", "labs": "_teaching", "grade": "_teaching"}
 
 
 def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
@@ -210,7 +230,9 @@ def _inputs(options: Namespace) -> str:
     "What a command was given to read."
     given = vars(options)
     names = [*given.get("files", ()), *given.get("data", ())]
-    names += [given.get(option) for option in ("key", "response", "against", "train", "test", "folder")]
+    names += [
+        given.get(option) for option in ("key", "response", "against", "train", "test", "pool", "folder")
+    ]
     return ", ".join(filter(None, names)) or options.command
 
 

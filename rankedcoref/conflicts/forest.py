@@ -106,6 +106,12 @@ class Forest(_Trees):
         link = self._records[number]
         return link.score, -abs(link.a - link.b), min(link.a, link.b)
 
+    def _to_undo(self, link: Record) -> int | None:
+        "The number of the weakest link on the common path, if the objections outweigh it."
+        number = min(link.common_path, key=self._weakness)
+        against = sum([score for _, _, score, _ in link.objections])
+        return number if self._records[number].score + against < 0 else None
+
     def _settle(self, link: Record) -> None:
         new = len(self._records) - 1
         host, guest = (
@@ -119,12 +125,12 @@ class Forest(_Trees):
             left = _shared_links(self._up, link.a, [a for a, _, _, _ in link.objections][::-1])
             right = _shared_links(self._up, link.b, [b for _, b, _, _ in link.objections][::-1])
             link.common_path = (*left[::-1], new, *right)
-            number = min(link.common_path, key=self._weakness)
-            weakest = self._records[number]
-            if weakest.score + sum([score for _, _, score, _ in link.objections]) < 0:
-                if number == new:
-                    link.status = "refused"
-                    return
+            number = self._to_undo(link)
+            if number == new:
+                link.status = "refused"
+                return
+            if number is not None:
+                weakest = self._records[number]
                 weakest.status, weakest.cut_by = "cut", new
                 self._detach(weakest.a, weakest.b)
                 if link.merged:  # the tree that was not cut takes in what is left of the other

@@ -8,13 +8,13 @@ __all__ = ['STORY', 'marked', 'practice', 'results']
 # %% ../../nbs/engine/course/examples.ipynb #6a3178c5
 import re
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ..document._resources import data_file
 from ..document.model import Document, InputError, Mention
+from ..replication._stored import stored_table
 
 # %% ../../nbs/engine/course/examples.ipynb #59d516d7
 STORY = 'Nora Quill runs the ferry with her brother, Owen. "I fixed the engine," Owen told her. Quill thanked him.'
@@ -51,14 +51,13 @@ def practice(split: str) -> list[Document]:
 # %% ../../nbs/engine/course/examples.ipynb #0dda830c
 def results(name: str, **wanted: Any) -> pd.DataFrame:
     "One of our result tables, keeping the rows that have the wanted value, or one of the wanted values."
-    folders = [
-        folder / below for folder in (Path.cwd(), *Path.cwd().parents) for below in ("results", "nbs/results")
-    ]
-    paths = [folder / f"{name}.csv" for folder in (*folders, data_file("results"), data_file(""))]
-    if not any(path.is_file() for path in paths):
+    try:
+        table = stored_table(name)
+    except FileNotFoundError:
         shipped = ", ".join(sorted(path.stem for path in data_file("results").glob("*.csv")))
-        raise InputError(f"There is no result table called {name!r}; choose from published, {shipped}.")
-    table = pd.read_csv(next(path for path in paths if path.is_file()))
+        raise InputError(
+            f"There is no result table called {name!r}; choose from published, {shipped}."
+        ) from None
     for column, value in wanted.items():
         table = (
             table[table[column].isin(value)]

@@ -17,7 +17,7 @@ from ._lexicon import Clue
 from ._name_parts import core_end
 from ._name_words import bare
 from ._spans import Phrase, in_names, name_edges, pronouns
-from ._wordlists import MONTHS, PRONOUNS, UNITS
+from ._wordlists import MONTHS, PLURAL_COUNTRIES, PRONOUNS, UNITS
 from .names import Name, _amount
 
 # %% ../../nbs/engine/pipeline/attributes.ipynb #cbe25cd5
@@ -161,7 +161,8 @@ def _take_type(found: Attributes, n: int, name: Name) -> None:
     found.gender[n] = GENDERS.index(name.gender)
     found.entity[n] = ENTITY_TYPES.index(name.entity)
     found.semantic_class[n] = found.entity[n] if name.gender == "unknown" else CLASSES.index(name.gender)
-    if name.entity == "person" and name.member:
+    is_one_person = name.entity == "person" and name.member
+    if is_one_person or " ".join(name.words) in PLURAL_COUNTRIES:
         found.number[n] = Number.SINGULAR
 
 

@@ -154,6 +154,14 @@ class Markables:
     def _take(self, rows: np.ndarray) -> "Markables":
         return replace(self, **{f.name: getattr(self, f.name)[rows] for f in fields(self)[2:]})
 
+    def _renumbered(self, nodes: int) -> tuple["Markables", np.ndarray]:
+        "The table with the gaps among its nodes closed, and the new number of each of the old `nodes`, or -1."
+        left = np.unique(self.node)
+        new = np.full(nodes + 1, -1, self.node.dtype)  # the extra entry answers for node -1
+        new[left] = np.arange(len(left))
+        pointers = "node speaker previous_speaker said_by said_to _tied_to apposition_of subject".split()
+        return replace(self, **{name: new[getattr(self, name)] for name in pointers}), new
+
     def __len__(self) -> int:
         return len(self._first)
 

@@ -5,26 +5,29 @@
 # %% auto #0
 __all__ = ['Bench']
 
-# %% ../../nbs/engine/replication/bench.ipynb #a8747e95
+# %% ../../nbs/engine/replication/bench.ipynb #001c7874
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from ..baseline.pairs import Example, label
+from ..conflicts.forest import Forest
 from ..document.model import Document
 from ..evaluation.scoring import Scores, score
 from ..pipeline.analysis import Analysis
 from ..pipeline.markables import MarkableOptions
 from ..pipeline.protocol import Pipeline
 from ..pipeline.table import Markables
+from ._folds import Fold
 from ..resolver._run import run_system
 from ..resolver._training import fitted
 from ..resolver.core import Resolver
 from ..resolver.result import Result
 from ..resolver.systems import System
 
+# %% ../../nbs/engine/replication/bench.ipynb #ac6f835f
 _T = TypeVar("_T")
 
-# %% ../../nbs/engine/replication/bench.ipynb #6038ccb9
+
 def _by_value(part: Any) -> Any:
     "Something to look a part up by: itself, or its identity if it cannot be hashed, as a user's scorer may not."
     try:
@@ -47,19 +50,22 @@ class Bench:
         found: _T = self.cache[key][0]
         return found
 
-    def analysis(self, key: Document, training: bool) -> Analysis:
+    def forget(self, kind: str) -> None:
+        "Free the memory that one kind of work holds, such as 'proposals'."
+        for key in [key for key, (*_, parts) in self.cache.items() if parts[0] == kind]:
+            del self.cache[key]
+
+    def analysis(self, key: Document, blind: bool) -> Analysis:
         return self.once(
-            [key], ("analysis", training), lambda: self.pipeline.analyse(key.without_key(), held_out=training)
+            [key], ("analysis", blind), lambda: self.pipeline.analyse(key.without_key(), held_out=blind)
         )
 
-    def markables(
-        self, key: Document, options: MarkableOptions, gold: bool, training: bool = False
-    ) -> Markables:
+    def markables(self, key: Document, options: MarkableOptions, gold: bool, blind: bool) -> Markables:
         def work() -> Markables:
             spans = [(m.start, m.end) for chain in key.chains for m in chain] if gold else None
-            return self.pipeline.markables(self.analysis(key, training), options, mentions=spans)
+            return self.pipeline.markables(self.analysis(key, blind), options, mentions=spans)
 
-        return self.once([key], ("markables", options, gold, training), work)
+        return self.once([key], ("markables", options, gold, blind), work)
 
     def example(self, key: Document, options: MarkableOptions, gold: bool = False) -> Example:
         return self.once(
@@ -77,21 +83,32 @@ class Bench:
         learned = self.once(train, parts, lambda: fitted(system, train, examples_for))
         return system.using(scorer=learned.scorer, markables=learned.markables)
 
-    def results(self, system: System, test: Sequence[Document], gold: bool = False) -> list[Result]:
-        shared = (system.scorer, system.markables, system.search, system.cannot_link_to_anything, gold)
-        known: dict[int, Any] = self.once(test, ("proposals", *shared), dict)
-        runs = [
-            run_system(system, self.markables(key, system.markables, gold), proposals=known.get(n))
-            for n, key in enumerate(test)
-        ]
-        known.update(enumerate(run.proposals for run in runs))
-        return [Result(key, system, run) for key, run in zip(test, runs, strict=True)]
+    def results(
+        self, system: System, fold: Fold, gold: bool = False, forest: Callable[..., Forest] | None = None
+    ) -> list[Result]:
+        "What a system that has been trained for a fold finds in that fold's test documents."
+        blind = fold.train is not None
+        shared = (system.scorer, system.markables, system.search, system.cannot_link_to_anything, gold, blind)
+        proposals: dict[int, Any] = self.once(fold.test, ("proposals", *shared), dict)
+        results = []
+        for number, key in enumerate(fold.test):
+            markables = self.markables(key, system.markables, gold, blind)
+            run = run_system(system, markables, proposals=proposals.get(number), forest=forest)
+            proposals[number] = run.proposals
+            results.append(Result(key, system, run))
+        return results
 
     def scores(
-        self, system: System, test: Sequence[Document], gold: bool, match: str, singletons: str
+        self, system: System, folds: Sequence[Fold], gold: bool, match: str, singletons: str
     ) -> Scores:
-        return self.once(
-            test,
-            ("scores", system, gold, match, singletons),
-            lambda: score(test, self.results(system, test, gold), match=match, singletons=singletons),
-        )
+        "One score for all the folds' test documents, each resolved after training on its own fold."
+        keys = [key for fold in folds for key in fold.test]
+        trained = [self.trained(system, fold.train, gold) for fold in folds]
+
+        def work() -> Scores:
+            results = []
+            for one, fold in zip(trained, folds, strict=True):
+                results += self.results(one, fold, gold)
+            return score(keys, results, match=match, singletons=singletons)
+
+        return self.once(keys, ("scores", *trained, folds[0].train is None, gold, match, singletons), work)

@@ -6,7 +6,7 @@
 __all__ = ['Run', 'run_system']
 
 # %% ../../nbs/engine/resolver/run.ipynb #9d026ba3
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -59,11 +59,16 @@ def run_system(
     apart: Sequence[tuple[int, int]] = (),
     listed: Mapping[int, Entity] | None = None,
     proposals: Proposals | None = None,  # the scorer's, if they are known already
+    forest: Callable[..., Forest] | None = None,  # other trees to cut, made from the markables and objections
 ) -> Run:
     removed, listed = None, listed or {}
     if system.cannot_link_to_anything:
         vague = cannot_link_to_anything(markables) & ~np.isin(markables.node, [*np.ravel(together), *listed])
-        markables, removed = markables._take(np.flatnonzero(~vague)), markables._take(np.flatnonzero(vague))
+        removed = markables._take(np.flatnonzero(vague))
+        markables, new = markables._take(np.flatnonzero(~vague))._renumbered(len(markables))
+        together = [(int(new[a]), int(new[b])) for a, b in together]
+        apart = [(int(new[a]), int(new[b])) for a, b in apart if min(new[a], new[b]) >= 0]
+        listed = {int(new[node]): entity for node, entity in listed.items()}
     if proposals is None:
         proposals = _proposed(system, markables)
     cannot = CannotLinks(markables, system.constraints, apart)
@@ -71,7 +76,7 @@ def run_system(
     binding.check(together, apart)
     crossing = partial(binding.crossing, cannot.crossing) if listed else cannot.crossing
     if system.conflicts == "cut":
-        chains: Chains = Forest(crossing)
+        chains: Chains = forest(markables, crossing) if forest else Forest(crossing)
     else:
         chains = Chains(crossing, weigh=system.conflicts == "weigh")
     state = Clustering(MustLinks(markables, system.constraints), cannot, chains)

@@ -34,6 +34,8 @@ class Settings:
     confidence: float
     min_cases: int
     scores: dict[str, float]
+    folds: int = 5  # 0 for the fixed split
+    margin: float = 0.5  # in points: a smaller difference is negligible
 
 
 def read_settings(path: str | Path | None = None) -> Settings:
@@ -65,6 +67,8 @@ def read_settings(path: str | Path | None = None) -> Settings:
             confidence=float(c45["confidence"]),
             min_cases=int(c45["min_cases"]),
             scores={name: float(score) for name, score in parser["scores"].items()},
+            folds=int(runs["folds"]),
+            margin=float(runs["margin"]),
         )
         counts = (
             settings.resamples,
@@ -75,6 +79,10 @@ def read_settings(path: str | Path | None = None) -> Settings:
         )
         if not 0 < settings.confidence <= 1 or min(counts) < 1 or settings.seed < 0:
             raise ValueError("confidence must be a fraction such as 0.60, and counts must be positive")
+        if settings.folds < 0 or settings.folds == 1 or not 0 <= settings.margin < 100:
+            raise ValueError(
+                "folds must be 0 for the fixed split or else at least 2, and margin from 0 to 100"
+            )
     except InputError:
         raise
     except (configparser.Error, ValueError) as error:
