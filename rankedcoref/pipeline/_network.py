@@ -7,6 +7,7 @@ __all__ = ['TAGS', 'ROLES', 'TYPES', 'DILATIONS', 'KEY_SIZE', 'POINTERS', 'role_
 
 # %% ../../nbs/engine/pipeline/network.ipynb #e8a60fd4
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -63,14 +64,22 @@ class Parse:
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:
-    raised = np.exp(scores - scores.max(1, keepdims=True))
-    return raised / raised.sum(1, keepdims=True)
+    by_label = np.ascontiguousarray(scores.T)  # NumPy is slow along short rows
+    raised = np.exp(by_label - by_label.max(0))
+    return (raised / raised.sum(0)).T
 
 
-def _normalised(states: np.ndarray) -> np.ndarray:
-    centred = states - (states @ np.full(states.shape[1], 1 / states.shape[1], np.float32))[:, None]
-    centred *= (1 / np.sqrt(np.einsum("ij,ij->i", centred, centred) / states.shape[1] + 1e-5))[:, None]
+def _normalised(states: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    means = states @ np.full(states.shape[1], 1 / states.shape[1], np.float32)
+    centred = np.subtract(states, means[:, None], out=out)
+    centred *= (1 / np.sqrt(np.vecdot(centred, centred) / states.shape[1] + 1e-5))[:, None]
     return centred
+
+
+def _outside(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    "For each word and each offset within reach, whether that leads out of the word's sentence."
+    offsets, room = np.arange(-_REACH, _REACH + 1), np.arange(_REACH + 1)[:, None]
+    return (offsets < -room).take(before, 0, mode="clip") | (offsets > room).take(after, 0, mode="clip")
 
 
 def _band(queries: np.ndarray, keys: np.ndarray, low: int, high: int) -> np.ndarray:
@@ -86,6 +95,45 @@ def _band(queries: np.ndarray, keys: np.ndarray, low: int, high: int) -> np.ndar
     )
     a, b, c = products.strides
     return as_strided(products, (blocks, step, width), (a, b + c, c)).reshape(-1, width)[:size]
+
+# %% ../../nbs/engine/pipeline/network.ipynb #95aa8057
+_OF_WORDS = np.array(
+    [
+        [4, 0, -5, 0, 1, 0],
+        [0, -4, -4, 1, 1, 0],
+        [0, 4, -4, -1, 1, 0],
+        [0, -2, -1, 2, 1, 0],
+        [0, 2, -1, -2, 1, 0],
+        [0, 4, 0, -5, 0, 1],
+    ],
+    np.float32,
+)
+_OF_TAPS = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
+_OF_PRODUCTS = np.array(
+    [[1, 1, 1, 1, 1, 0], [0, 1, -1, 2, -2, 0], [0, 1, 1, 4, 4, 0], [0, 1, -1, 8, -8, 1]], np.float32
+)
+
+
+def _combined_taps(weights: np.ndarray) -> np.ndarray:
+    "Six combinations of a layer's weights for the left neighbour, the word itself and the right neighbour."
+    return np.tensordot(_OF_TAPS, np.split(weights, 3), 1).astype(np.float32)
+
+
+def _convolved(states: np.ndarray, taps: np.ndarray, bias: np.ndarray, gap: int) -> np.ndarray:
+    "`inputs[i - gap] @ left + inputs[i] @ own + inputs[i + gap] @ right + bias`, for normalised states."
+    size, width = states.shape
+    tiles, run = -(-size // (4 * gap)), gap * width  # a tile is four runs of `gap` words
+    padded = np.empty(((4 * tiles + 2) * gap, width), np.float32)
+    padded[:gap] = padded[gap + size :] = 0
+    _normalised(states, out=padded[gap : gap + size])
+    item = padded.itemsize
+    with_neighbours = as_strided(padded, (tiles, 6, run), (4 * run * item, run * item, item))
+    combined = np.empty((6, tiles, run), np.float32)
+    np.matmul(_OF_WORDS, with_neighbours, out=combined.swapaxes(0, 1))
+    products = combined.reshape(6, tiles * gap, width) @ taps
+    products[1] += bias  # each of the four words takes this product once
+    mixed = _OF_PRODUCTS @ products.reshape(6, tiles, run).swapaxes(0, 1)
+    return mixed.reshape(-1, width)[:size]
 
 # %% ../../nbs/engine/pipeline/network.ipynb #6259bf64
 @dataclass(frozen=True)
@@ -109,31 +157,30 @@ class Network:
         out += self.weights[f"{name}.bias"]
         return out
 
+    @cached_property
+    def _taps(self) -> list[np.ndarray]:
+        return [_combined_taps(self.weights[f"layers.{layer}.weight"]) for layer in range(len(DILATIONS))]
+
     def encode(self, clues: np.ndarray, before: np.ndarray, after: np.ndarray) -> np.ndarray:
         parts = [self.weights[f"clues.{n}.weight"].take(clues[:, n], 0) for n in range(len(CLUE_SIZES))]
         parts.append(self.weights["words.weight"].take(self.word_ids[clues[:, Clue.WORD_ROW]], 0))
         parts.append(self.lexicon.vectors.take(clues[:, Clue.VECTOR_ROW], 0))
         parts.append(np.stack([before == 0, after == 0], 1))
         states = self.dense("embed", np.concatenate(parts, 1, dtype=np.float32))
-        width = states.shape[1]
         for layer, gap in enumerate(DILATIONS):
-            taps, inputs = self.weights[f"layers.{layer}.weight"], _normalised(states)
-            mixed = inputs @ taps[width : 2 * width]
-            mixed[gap:] += inputs[:-gap] @ taps[:width]
-            mixed[:-gap] += inputs[gap:] @ taps[2 * width :]
-            mixed += self.weights[f"layers.{layer}.bias"]
-            states += np.maximum(mixed, 0, out=mixed)
+            bias = self.weights[f"layers.{layer}.bias"]
+            mixed = _convolved(states, self._taps[layer], bias, gap)
+            states += mixed.clip(0, np.inf, out=mixed)  # quicker than np.maximum with a scalar
         return _normalised(states)
 
     def predict(self, clues: np.ndarray, before: np.ndarray, after: np.ndarray) -> dict[str, np.ndarray]:
         states = self.encode(clues, before, after)
         keys = {name: self.dense(f"keys.{name}", states) for name in ("governor", "start", "end")}
-        found = {}
+        found, outside = {}, _outside(before, after)
         for name, (key, low, high) in POINTERS.items():
             asked = self.dense(f"pointers.{name}", states)
             scores = _band(asked[:, :KEY_SIZE], keys[key], low, high) + asked[:, KEY_SIZE:]
-            offsets = np.arange(low, high + 1, dtype=np.int32)
-            np.putmask(scores, (offsets < -before[:, None]) | (offsets > after[:, None]), -np.inf)
+            np.putmask(scores, outside[:, _REACH + low : _REACH + high + 1], -np.inf)
             found[name] = scores.argmax(1) + low
         governed = self.dense("governed", states[np.arange(len(states)) + found["governor"]])
         found["role"] = (self.dense("labels.role", states) + governed).argmax(1)
