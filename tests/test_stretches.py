@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import rankedcoref
 from rankedcoref.constraints import chains
+from rankedcoref.constraints._tables import CannotLinks
 from rankedcoref.course.examples import practice
 from rankedcoref.ranking import _stretches
 
@@ -74,3 +75,12 @@ def test_packed_objections_give_the_same_trace(monkeypatch):
     packed = rankedcoref.resolve(BOOK, "thesis")
     assert max(len(link.objections) for link in plain.links) > 12
     assert packed.links == plain.links
+
+
+@pytest.mark.parametrize("system", ["best", rankedcoref.system("thesis").without("must-link-to-something")])
+def test_cannot_links_among_the_linkable_alone_give_the_same_trace(system, monkeypatch):
+    keys = practice("dev")
+    confined = [rankedcoref.resolve(key, system).links for key in keys]
+    monkeypatch.setattr(CannotLinks, "confine_to", lambda self, linkable: None)
+    assert any(link.objections for links in confined for link in links)
+    assert [rankedcoref.resolve(key, system).links for key in keys] == confined

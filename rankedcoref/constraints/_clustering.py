@@ -66,6 +66,16 @@ def _fallbacks(markables: Markables, pool: list[int], j: int) -> Iterator[int]:
     return (i for i in nearest_first if markables.root[i] != markables.root[j])
 
 
+def _linkable(must: MustLinks, proposals: Proposals, together: Sequence[tuple[int, int]]) -> np.ndarray:
+    "The markables that a rule, the scorer or the user may link."
+    rows = [*must.ends(), *(row for pair in together for row in pair)]
+    for choices in (proposals, proposals.second):
+        for j, i in enumerate(choices.antecedent if choices else ()):
+            if i >= 0:
+                rows += (i, j)
+    return np.array(rows, int)
+
+
 def link_all(
     state: Clustering,
     proposals: Proposals,
@@ -82,6 +92,8 @@ def link_all(
     wanted: dict[int, list[int]] = {}
     for earlier, later in together:
         wanted.setdefault(later, []).append(earlier)
+    if len(markables) <= WINDOW and not any(needs_one):  # a fallback may link to any markable
+        state.cannot.confine_to(_linkable(state.must, proposals, together))
     antecedents = np.where(settled(markables, state.must.rules), -1, proposals.antecedent).tolist()
     for j, (i, score) in enumerate(zip(antecedents, proposals.score, strict=True)):
         state.cannot.advance(j)

@@ -27,7 +27,9 @@ def _strongest(ranked: Sequence[Constraint], a: Markable, b: Markable, allowed: 
     "For each pair, 1 + the place of the last constraint that holds, or 0."
     codes = np.zeros(allowed.shape, np.uint8 if len(ranked) < 255 else np.uint16)
     for code, constraint in enumerate(ranked, 1):
-        np.maximum(codes, holds(constraint, a, b, allowed).view(np.uint8) * codes.dtype.type(code), out=codes)
+        found = holds(constraint, a, b, allowed)
+        if found.any():
+            np.maximum(codes, found.view(np.uint8) * codes.dtype.type(code), out=codes)
     return codes
 
 
@@ -43,9 +45,13 @@ class MustLinks:
         self.markables = markables
         self.rules = [c for c in _strongest_last(constraints) if c.score > 0]
         self.waiting: dict[int, list[tuple[int, float, str]]] = defaultdict(list)
-        for i, j in (far_names(markables), far_ties(markables, self.rules)):
-            if len(i):
-                self._note(i, j, _strongest(self.rules, markables[i], markables[j], np.ones(len(i), bool)))
+        self.reached = 0  # the first anaphor whose block has not been worked out
+        if len(markables) > WINDOW:
+            for i, j in (far_names(markables), far_ties(markables, self.rules)):
+                if len(i):
+                    self._note(
+                        i, j, _strongest(self.rules, markables[i], markables[j], np.ones(len(i), bool))
+                    )
 
     def _note(self, i: np.ndarray, j: np.ndarray, codes: np.ndarray) -> None:
         for antecedent, anaphor, code in zip(i.tolist(), j.tolist(), codes.tolist(), strict=True):
@@ -53,15 +59,26 @@ class MustLinks:
                 rule = self.rules[code - 1]
                 self.waiting[anaphor].append((antecedent, rule.score, rule.name))
 
-    def of(self, j: int) -> list[tuple[int, float, str]]:
-        "Each must-linked antecedent of the next anaphor, with the rule's score and name."
-        if j % BLOCK == 0 and self.rules:
-            a, b, low, _, allowed = grid_of(self.markables, j)
+    def _work_out(self, end: int) -> None:
+        "Note the must-links of the anaphors before `end`, and of the rest of their blocks."
+        while self.reached < end and self.rules:
+            a, b, low, first, allowed = grid_of(self.markables, self.reached)
             codes = _strongest(self.rules, a, b, allowed & (a.root != b.root)).ravel()
             places = np.flatnonzero(codes != 0)
             rows, columns = np.divmod(places, allowed.shape[1])
-            self._note(columns + low, rows + j, codes[places])
+            self._note(columns + low, rows + first, codes[places])
+            self.reached += BLOCK
+
+    def of(self, j: int) -> list[tuple[int, float, str]]:
+        "Each must-linked antecedent of the next anaphor, with the rule's score and name."
+        if j >= self.reached:
+            self._work_out(j + 1)
         return self.waiting.pop(j, [])
+
+    def ends(self) -> list[int]:
+        "The markables at either end of the must-links that are still to come."
+        self._work_out(len(self.markables))
+        return [*self.waiting, *{offer[0] for offers in self.waiting.values() for offer in offers}]
 
 # %% ../../nbs/engine/constraints/tables.ipynb #d508cb6d
 class CannotLinks:
@@ -83,11 +100,23 @@ class CannotLinks:
         for row in reversed(range(len(markables))):
             self.row[self.node[row]] = row
         self.lines: dict[int, tuple[memoryview, int]] = {}  # anaphor -> its codes, and their first column
+        self.is_complete = False  # whether `lines` already holds all that will be asked
+
+    def confine_to(self, linkable: np.ndarray) -> None:
+        "Work out the table now, for a text within the window of which only these markables will be linked."
+        m = self.markables
+        rows = np.flatnonzero(np.isin(m.node, m.node[linkable]))  # with their other wordings
+        if len(rows) and self.batched:
+            found = _strongest(self.batched, m[rows[None, :]], m[rows[:, None]], rows < rows[:, None])
+            codes = np.zeros((len(rows), len(m)), found.dtype)
+            codes[:, rows] = found
+            self.lines = {row: (line.data, 0) for row, line in zip(rows.tolist(), codes, strict=True)}
+        self.is_complete = True
 
     def advance(self, j: int) -> None:
         "Move on to anaphor j."
         self.now = j
-        if j % BLOCK == 0 and self.batched:
+        if j % BLOCK == 0 and self.batched and not self.is_complete:
             a, b, low, _, allowed = grid_of(self.markables, j)
             for row, line in enumerate(_strongest(self.batched, a, b, allowed), j):
                 self.lines[row] = (line.data, low)
