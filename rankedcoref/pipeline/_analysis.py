@@ -8,7 +8,7 @@ __all__ = ['MAX_CHARACTERS', 'Analysis', 'checked']
 # %% ../../nbs/engine/pipeline/analysis.ipynb #cef45365
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import IOBase
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..document.model import Document, InputError, Span
+from ._columns import among
 from ._lexicon import Lexicon
 from ._network import ROLES, TAGS, Parse
 from ._weights import Weights
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # %% ../../nbs/engine/pipeline/analysis.ipynb #a534b51b
-def _table(names: tuple[str, ...], chosen: Collection[str]) -> np.ndarray:
+@lru_cache(1000)
+def _table(names: tuple[str, ...], chosen: tuple[str, ...]) -> np.ndarray:
     return np.array([name in chosen for name in names])
 
 
@@ -65,9 +67,7 @@ class Analysis:
     def _among(self, choices: Collection[str]) -> np.ndarray:
         "Whether each word, in lower case, is one of the choices."
         ids, coded = self._vocabulary
-        chosen = np.zeros(len(ids), bool)
-        chosen[[ids[word] for word in choices if word in ids]] = True
-        return chosen[coded]
+        return among(coded, len(ids), [ids[word] for word in choices if word in ids])
 
     def _tagged(self, *tags: str) -> np.ndarray:
         return _table(TAGS, tags)[self._parse.tag]
@@ -78,7 +78,7 @@ class Analysis:
     @cached_property
     def tags(self) -> list[str]:
         "Each word's Penn Treebank tag."
-        return [TAGS[tag] for tag in self._parse.tag]
+        return [TAGS[tag] for tag in self._parse.tag.tolist()]
 
     def retagged(self, tags: Sequence[str]) -> "Analysis":
         "This analysis with another tagger's tags, one for each of its words."

@@ -92,7 +92,9 @@ class Layout:
     def shown(self, document: Document) -> np.ndarray:
         "The numbers of the tokens that are neither marks nor decorations."
         decorations = set(filter(is_decoration, set(document.words)))
-        is_shown = np.array([word not in decorations for word in document.words], bool)
+        is_shown = np.ones(len(document.words), bool)
+        if decorations:
+            is_shown[:] = [word not in decorations for word in document.words]
         around_names = [(label.start, label.name[0]) for label in self.labels]
         around_names += [(label.name[1], label.end) for label in self.labels]
         for start, end in self.marks + around_names:
@@ -186,9 +188,11 @@ def laid_out(document: Document, layout: Layout, shown: np.ndarray, cuts: Iterab
     starts |= by_first_word(layout.sentences) | paragraphs
     for found in (starts, paragraphs):
         found.pop(len(shown), None)
-    return replace(
+    divided = replace(
         document,
         sentences=tuple(sorted(starts.values())),
         paragraphs=tuple(sorted(paragraphs.values())),
         speakers=_speakers(document, layout.labels, shown[sorted(starts)].tolist()) or document.speakers,
     )
+    vars(divided)["words"] = document.words  # the same tokens, so they need not be cut out again
+    return divided

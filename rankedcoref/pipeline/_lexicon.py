@@ -55,17 +55,22 @@ _SHAPES = str.maketrans(
 _REPEATS = re.compile(r"(.)\1{2,}")
 
 
+@lru_cache(10_000)
+def _shortened(shape: str) -> str:
+    return shape if shape.isdigit() or shape == "dddd" else _REPEATS.sub(lambda run: run[1] * 2, shape)
+
+
+def _hashed(text: str, clue: int) -> int:
+    return crc32(text.encode("utf-8", "replace")) % CLUE_SIZES[clue]
+
+
 def _spelling_clues(word: str) -> list[int]:
     "The first four clues, which need no lexicon."
-    shape = word[:20].translate(_SHAPES)
-    shape = shape if shape.isdigit() or shape == "dddd" else _REPEATS.sub(lambda run: run[1] * 2, shape)
+    shape = _shortened(word[:20].translate(_SHAPES))
     if not shape.isascii() and word.isalpha():
         shape = "Xxx" if word[0].isupper() else "xx"
     lower = word.lower()
-    texts = (lower[-3:], lower[-2:], word[0], shape)
-    return [
-        crc32(text.encode("utf-8", "replace")) % size for text, size in zip(texts, CLUE_SIZES, strict=False)
-    ]
+    return [_hashed(lower[-3:], 0), _hashed(lower[-2:], 1), _hashed(word[0], 2), _hashed(shape, 3)]
 
 # %% ../../nbs/engine/pipeline/lexicon.ipynb #1aad76fa
 _NOUN_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))

@@ -18,8 +18,7 @@ from rankedcoref.pipeline._name_words import (
     PARTICLES,
     REGAL,
     SURE_TITLES,
-    is_company_ending,
-    is_suffix,
+    closes_a_name,
 )
 from ._network import TYPES
 from ._wordlists import MONTHS, PRONOUNS, TITLES, UNITS
@@ -35,7 +34,7 @@ class _Words:
         self._codes = np.fromiter(map(numbers.__getitem__, analysis.words), np.int32, len(analysis.words))
         self._goes_on = np.diff(analysis._sentence) == 0
         self.capitalised = self.where(lambda word: word[0].isupper() and not word.isupper())
-        self.closing = self.where(lambda word: is_suffix(word) or is_company_ending(word))
+        self.closing = self.where(closes_a_name)
         self.initial = self.where(lambda word: len(word) == 2 and word[0].isupper() and word[1] == ".")
         self.title = self.listed(TITLES)
         self.first_name = analysis._clues[:, Clue.FIRST_NAME] > 0
@@ -51,10 +50,14 @@ class _Words:
 
     def after(self, marked: np.ndarray) -> np.ndarray:
         "Whether each word follows a marked one in its sentence."
-        return np.append(False, marked[:-1] & self._goes_on)
+        found = np.zeros(len(marked), bool)
+        found[1:] = marked[:-1] & self._goes_on
+        return found
 
     def before(self, marked: np.ndarray) -> np.ndarray:
-        return np.append(marked[1:] & self._goes_on, False)
+        found = np.zeros(len(marked), bool)
+        found[:-1] = marked[1:] & self._goes_on
+        return found
 
 # %% ../../nbs/engine/pipeline/name_runs.ipynb #1ae7c04d
 def _usually_proper(words: _Words, proper: np.ndarray) -> np.ndarray:

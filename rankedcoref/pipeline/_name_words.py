@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['RANKS', 'ROLES', 'COURTESIES', 'SURE_TITLES', 'REGAL', 'SPELLED_OUT', 'GREETINGS', 'PARTICLES', 'GENERATIONS',
-           'HONOURS', 'PLACE_WORDS', 'ORGANIZATION_WORDS', 'bare', 'is_company_ending', 'is_suffix', 'formal_names']
+           'HONOURS', 'PLACE_WORDS', 'ORGANIZATION_WORDS', 'bare', 'is_company_ending', 'is_suffix', 'closes_a_name',
+           'formal_names']
 
 # %% ../../nbs/engine/pipeline/name_words.ipynb #6994cd68
 from functools import cache, lru_cache
@@ -81,6 +82,15 @@ def is_company_ending(word: str) -> bool:
 @lru_cache(100_000)
 def is_suffix(word: str) -> bool:
     return bare(word) in HONOURS or (bare(word) in GENERATIONS and (word[0].isupper() or word[-1] in "r."))
+
+
+_MAY_CLOSE = _COMMON_ENDINGS | _LEGAL_FORMS | HONOURS | GENERATIONS | {"limited", "corporation"}
+
+
+def closes_a_name(word: str) -> bool:
+    "Whether a word is a suffix or a company's ending."
+    may_close = "." in word or word.lower() in _MAY_CLOSE  # this rules out most words cheaply
+    return may_close and (is_suffix(word) or is_company_ending(word))
 
 # %% ../../nbs/engine/pipeline/name_words.ipynb #c9efd42d
 @cache

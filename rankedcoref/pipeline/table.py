@@ -15,7 +15,7 @@ import numpy as np
 
 from ..document.model import Mention
 from ._analysis import Analysis
-from ._columns import CONTENT_TAGS, Labels, WordSets, labels
+from ._columns import CONTENT_TAGS, Labels, WordSets, among, labels
 from ._identities import Doubts
 
 if TYPE_CHECKING:
@@ -26,9 +26,8 @@ def one_of(value: Any, *choices: str) -> Any:
     "`value in choices`, for one markable's attribute or for many."
     if isinstance(value, str):
         return np.bool_(value in choices)
-    chosen = np.zeros(len(value.names), bool)
-    chosen[[value.ids[choice] for choice in choices if choice in value.ids]] = True
-    return chosen[value.codes]
+    ids = value.ids
+    return among(value.codes, len(value.names), [ids[choice] for choice in choices if choice in ids])
 
 # %% ../../nbs/engine/pipeline/table.ipynb #6249fbfb
 class Markable:
