@@ -22,11 +22,18 @@ def chain_ids(parent: np.ndarray) -> np.ndarray:
 
 def chain_sums(i: np.ndarray, j: np.ndarray, chain: np.ndarray, values: np.ndarray) -> np.ndarray:
     "For each pair, the total over all of the anaphor's pairs whose antecedent is in the same chain."
-    group = np.unique(j * len(chain) + chain[i], return_inverse=True)[1]
+    keys = j * len(chain) + chain[i]
+    group = np.sort(keys).searchsorted(keys)
     return np.bincount(group, values)[group]
 
 # %% ../../nbs/engine/ranking/chain_evidence.ipynb #3f2b2b05
 _Counts = dict[str, np.ndarray]
+_LOGS = np.log1p(np.arange(401))
+
+
+def _log(counts: np.ndarray, most: int) -> np.ndarray:
+    "The logarithm of one more than each count, once it is held between 0 and `most`."
+    return _LOGS[: most + 1].take(counts, mode="clip")
 
 
 class _Census:
@@ -55,8 +62,8 @@ class _Census:
         "For each pair: counts in the antecedent's chain so far, those in the anaphor and its children, and the chain's latest member."
         floor = self.chain[i] * len(self.chain)
         begin, end = self.placed.searchsorted(floor), self.placed.searchsorted(floor + j)
-        before = dict(zip(self.kinds, (self.totals[end] - self.totals[begin]).T, strict=True))
-        after = dict(zip(self.kinds, self.with_children[j].T, strict=True))
+        before = dict(zip(self.kinds, (self.totals.take(end, 0) - self.totals.take(begin, 0)).T, strict=True))
+        after = dict(zip(self.kinds, self.with_children.take(j, 0).T, strict=True))
         return before, after, self.order[end - 1]
 
 
@@ -88,7 +95,7 @@ class ChainEvidence:
 
     def __getitem__(self, some: slice) -> np.ndarray:
         "A row for each of some of the pairs."
-        return np.stack(list(self.columns(some).values()), 1, dtype=np.float32)
+        return np.array(list(self.columns(some).values()), np.float32).T
 
     def columns(self, some: slice) -> dict[str, np.ndarray]:
         "The same evidence by name."
@@ -99,13 +106,13 @@ class ChainEvidence:
         both_named = m.is_name[j] & (before["names"] > 0)
         same_name = self.last_names.holds(i, j) | self.first_names.holds(i, j)
         return {
-            **{f"chain's {kind}": np.log1p(np.minimum(count, 50)) / 2 for kind, count in before.items()},
+            **{f"chain's {kind}": _log(count, 50) / 2 for kind, count in before.items()},
             **{
                 f"share of {kind}": count / before["members"]
                 for kind, count in before.items()
                 if kind != "members"
             },
-            **{f"anaphor's {kind}": np.log1p(np.minimum(count, 10)) for kind, count in after.items()},
+            **{f"anaphor's {kind}": _log(count, 10) for kind, count in after.items()},
             "genders clash": before["male"] * after["female"] + before["female"] * after["male"] > 0,
             "genders match": before["male"] * after["male"] + before["female"] * after["female"] > 0,
             "numbers clash": (before["plural"] > before["singular"]) != (after["plural"] > after["singular"]),
@@ -114,9 +121,8 @@ class ChainEvidence:
             "chain has its name": both_named & same_name,
             "chain has only other names": both_named & ~same_name,
             "the chain's latest member": latest == i,
-            "markables since the chain's latest": np.log1p(np.minimum(j - latest, 400)) / 3,
-            "sentences since the chain's latest": np.log1p((m.sentence[j] - m.sentence[latest]).clip(0, 60))
-            / 3,
+            "markables since the chain's latest": _log(j - latest, 400) / 3,
+            "sentences since the chain's latest": _log(m.sentence[j] - m.sentence[latest], 60) / 3,
             "same governor as the chain's latest": m.governor[latest] == m.governor[j],
             "chain has its subject": has_subject,
             "a plain object of that subject": has_subject

@@ -7,6 +7,7 @@ __all__ = ['GROUPS', 'Roles', 'Evidence', 'widened']
 
 # %% ../../nbs/engine/ranking/evidence.ipynb #87493f84
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,18 +31,23 @@ class Evidence:
         self.m, self.without, self.context = m, without, Context(m)
 
     def _markable_stretches(self) -> Iterator[tuple[slice, np.ndarray]]:
-        values, sizes = zip(*choices(self.context).values(), strict=True)
+        chosen, sizes = zip(*choices(self.context).values(), strict=True)
         offsets = np.cumsum([0, *sizes])
         groups = measures(self.context) | {"rules": sure_measures(self.context)}
+        measured = [
+            (group, values[:, None] if values.ndim == 1 else values)
+            for group, named in groups.items()
+            for values in named.values()
+        ]
+        edges = np.cumsum([offsets[-1], *(values.shape[1] for _, values in measured)]).tolist()
         for some in tiled_stretches(len(self.m)):
-            places = np.stack([value[some] for value in values], 1) + offsets[:-1]
-            chosen = np.zeros((len(places), offsets[-1]), np.float32)
-            np.put_along_axis(chosen, places, 1, 1)
-            measured = [
-                np.column_stack([column[some] for column in named.values()]) * (group not in self.without)
-                for group, named in groups.items()
-            ]
-            yield some, np.concatenate([chosen, *measured], 1, dtype=np.float32)
+            places = np.stack([value[some] for value in chosen], 1) + offsets[:-1]
+            rows = np.zeros((len(places), edges[-1]), np.float32)
+            np.put_along_axis(rows, places, 1, 1)
+            for (group, values), (low, high) in zip(measured, pairwise(edges), strict=True):
+                if group not in self.without:
+                    rows[:, low:high] = values[some]
+            yield some, rows
 
     def of_markables(self) -> np.ndarray:
         return np.concatenate([rows for _, rows in self._markable_stretches()])
@@ -55,8 +61,8 @@ class Evidence:
         return [(as_antecedent, as_anaphor) for as_antecedent, as_anaphor in found]
 
     def of_pairs(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        groups = pair_columns(self.context, i, j)
-        groups["rules"] = sure_columns(self.context, self.m[i], self.m[j])
+        a, b = self.m[i], self.m[j]
+        groups = pair_columns(self.context, a, b) | {"rules": sure_columns(self.context, a, b)}
         columns = [(group, column) for group, named in groups.items() for column in named.values()]
         matrix = np.zeros((len(columns), len(i)), np.float32)
         for row, (group, column) in enumerate(columns):

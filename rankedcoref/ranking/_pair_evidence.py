@@ -6,6 +6,7 @@
 __all__ = ['pair_columns']
 
 # %% ../../nbs/engine/ranking/pair_evidence.ipynb #bcb498f7
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,14 @@ from ._context import Context
 from ..textbook.features import AGREE, DIFFER
 
 # %% ../../nbs/engine/ranking/pair_evidence.ipynb #fe83c52e
+@cache
+def _scale(most: int) -> np.ndarray:
+    return np.log1p(np.arange(most + 1), dtype=np.float32) / 3
+
+
 def _scaled(values: np.ndarray, most: int) -> np.ndarray:
-    return np.log1p(np.clip(values, 0, most), dtype=np.float32) / 3
+    "Counts on a logarithmic scale, once they are held between 0 and `most`."
+    return _scale(most).take(values, mode="clip")
 
 
 def _dot(rows: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
@@ -134,9 +141,9 @@ def _centering(context: Context, a: Markable, b: Markable, basic: dict[str, Any]
     }
 
 # %% ../../nbs/engine/ranking/pair_evidence.ipynb #f7faa2da
-def pair_columns(context: Context, i: np.ndarray, j: np.ndarray) -> dict[str, dict[str, Any]]:
+def pair_columns(context: Context, a: Markable, b: Markable) -> dict[str, dict[str, Any]]:
     "The evidence about some pairs, by group and name."
-    a, b = context.m[i], context.m[j]
+    i, j = a._index, b._index
     basic = _basic(context, a, b)
     likeness = _dot(context.unit_vectors, context.vector_row[i], context.vector_row[j])
     return {

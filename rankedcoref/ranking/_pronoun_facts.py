@@ -306,6 +306,7 @@ _KNOWN: WeakKeyDictionary[Markables, PronounFacts] = WeakKeyDictionary()
 
 def facts_of(markables: Markables) -> PronounFacts:
     "A table's facts, which are kept for as long as the table is."
-    if markables not in _KNOWN:
-        _KNOWN[markables] = PronounFacts(proxy(markables))
-    return _KNOWN[markables]
+    facts = _KNOWN.get(markables)
+    if facts is None:
+        facts = _KNOWN[markables] = PronounFacts(proxy(markables))
+    return facts

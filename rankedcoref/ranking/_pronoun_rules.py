@@ -14,6 +14,7 @@ from ..constraints._reach import nearby
 from ..constraints._settling import settles
 from ..pipeline.table import Markable, one_of
 from ._pronoun_facts import facts_of
+from ..scorers._asking import once_per_text
 from ..textbook.constraints import Constraint
 
 # %% ../../nbs/engine/ranking/pronoun_rules.ipynb #b325a7a1
@@ -21,6 +22,7 @@ def _fact(name: str, m: Markable) -> Any:
     return getattr(facts_of(m._table), name)[m._index]
 
 
+@once_per_text
 def _says(m: Markable, *subject_forms: str) -> Any:
     return m.is_pronoun & one_of(m.head, *subject_forms)
 
@@ -31,10 +33,12 @@ def empty_it(a: Markable, b: Markable) -> Any:
     return _fact("is_empty", a) | _fact("is_empty", b)
 
 
+@once_per_text
 def _is_vague(m: Markable) -> Any:
     return _fact("is_generic", m) | _fact("is_quantified", m) | _fact("is_exclaimed", m)
 
 
+@once_per_text
 def _is_someone(m: Markable) -> Any:
     return (m.is_name & ~_fact("is_exclaimed", m)) | (_says(m, "he", "she", "i") & ~_fact("is_generic", m))
 
@@ -45,6 +49,7 @@ def anyone_at_all(a: Markable, b: Markable) -> Any:
     return (_is_vague(a) & _is_someone(b)) | (_is_someone(a) & _is_vague(b))
 
 
+@once_per_text
 def _is_spoken_of(m: Markable) -> Any:
     takes_part = one_of(m.role, "nsubj", "obj", "iobj", "obl", "poss", "conj") & (m.said_to != m.node)
     is_named = (m.is_name | (~m.is_pronoun & (m.gender != "unknown"))) & takes_part & ~m.is_group
@@ -66,10 +71,12 @@ def sure_gender(a: Markable, b: Markable) -> Any:
     return _fact("has_sure_gender", a) & _fact("has_sure_gender", b) & (a.gender != b.gender)
 
 
+@once_per_text
 def _is_several(m: Markable) -> Any:
     return m.is_group | (_says(m, "we", "they") & (_fact("one_person", m) < 0))
 
 
+@once_per_text
 def _is_one(m: Markable) -> Any:
     is_specific = (m.gender != "unknown") & ~_fact("takes_they", m) & ~_fact("is_generic", m)
     return _fact("is_human", m) & (is_specific | _says(m, "i"))
@@ -87,6 +94,7 @@ def another_one(a: Markable, b: Markable) -> Any:
     return _fact("is_another", b) & (a._phrase_last <= b._first)
 
 
+@once_per_text
 def _is_no_thing(m: Markable) -> Any:
     return _fact("is_human", m) & ~_fact("may_be_firm", m)
 

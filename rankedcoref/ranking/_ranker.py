@@ -18,9 +18,9 @@ from ..pipeline.markables import MarkableOptions
 from ..pipeline.table import Markables
 from ._candidates import _candidates
 from ._chain_evidence import ChainEvidence, chain_sums
-from ._committee import trained
+from ._committee import scores_of, trained
 from ._evidence import Evidence, Roles, widened
-from ._learning import _Batch, _forward, _roles, _shares, _train, _Weights
+from ._learning import _Batch, _roles, _shares, _train, _Weights
 from ._pronoun_facts import facts_of
 from ._reasons import reasons
 from ._stretches import PackedRows, by_anaphor, stretches
@@ -49,7 +49,7 @@ def _first_pass(weights: _Weights, roles: Roles, evidence: Evidence) -> tuple[Sh
     parts, about_pairs = [], PackedRows()
     for i, j in by_anaphor(*_candidates(evidence.m)):
         pairs = evidence.of_pairs(i, j)
-        chance = _shares(_forward(weights, roles, pairs, i, j)[-1], j - j[:1])
+        chance = _shares(scores_of(weights, roles, pairs, i, j), j - j[:1])
         kept = np.flatnonzero(chance > _LEAST_CHANCE)
         parts.append((i[kept], j[kept], chance[kept]))
         about_pairs.extend(pairs[kept])
@@ -73,7 +73,7 @@ def _ranking(passes: Sequence[_Weights], evidence: Evidence) -> tuple[Shortlist,
     (i, j, _), second_roles, scores = ranking, roles.pop(), []
     for some in stretches(len(i)):
         both = np.hstack([about_pairs[some], about_chains[some]])
-        scores.append(_forward(passes[1], second_roles, both, i[some], j[some])[-1])
+        scores.append(scores_of(passes[1], second_roles, both, i[some], j[some]))
     return Shortlist(i, j, _shares(np.concatenate(scores), j)), about_chains.chain
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from ..constraints._reach import nearby
 from ..constraints._settling import settles
 from ..pipeline.table import Markable
+from ..scorers._asking import once_per_text
 from ..textbook.constraints import Constraint
 
 # %% ../../nbs/engine/ranking/speech_rules.ipynb #ee54d783
@@ -40,10 +41,15 @@ def _tied_description(m: Markable) -> Any:
     return (m._tied_to >= 0) & ~m.is_pronoun & ~_tied_name(m)
 
 
+@once_per_text
+def _target(m: Markable, kind: Callable[[Markable], Any]) -> Any:
+    "The node that a markable of this kind is tied to, or -1."
+    return (m._tied_to + 1) * kind(m) - 1
+
+
 def _tie(a: Markable, b: Markable, kind: Callable[[Markable], Any]) -> Any:
     "One of the two is of this kind, and is tied to the other."
-    a_target, b_target = ((m._tied_to + 1) * kind(m) - 1 for m in (a, b))
-    return (a_target == b.node) | (b_target == a.node)
+    return (_target(a, kind) == b.node) | (_target(b, kind) == a.node)
 
 # %% ../../nbs/engine/ranking/speech_rules.ipynb #8f98c070
 @settles(_tied_i)
@@ -81,11 +87,13 @@ def other_label(a: Markable, b: Markable) -> Any:
     return _is_label(a) & _is_label(b) & (a.voice != b.voice)
 
 
+@once_per_text
 def _hearer_if_i(m: Markable) -> Any:
     is_described = (m.article == "possessive") & (m.role != "vocative")  # my brother
     return (m.said_to + 1) * (((m.head == "i") & m.is_pronoun) | is_described) - 1
 
 
+@once_per_text
 def _speaker_if_other(m: Markable) -> Any:
     return (m.said_by + 1) * (m.is_pronoun & (m.person > 1) & (m.said_by != m.node)) - 1
 

@@ -49,7 +49,9 @@ def _packed(rows: np.ndarray) -> _Packed:
     return _Packed(is_flag, np.packbits(ones[is_flag], 1), columns[~is_flag])
 
 
-def _unpacked(part: _Packed) -> np.ndarray:
+def _unpacked(part: _Packed | np.ndarray) -> np.ndarray:
+    if isinstance(part, np.ndarray):
+        return part
     count = part.amounts.shape[1]
     columns = np.empty((len(part.is_flag), count), part.amounts.dtype)
     columns[part.is_flag] = np.unpackbits(part.bits, 1, count)
@@ -61,11 +63,13 @@ class PackedRows:
     "A matrix that is written a few rows at a time, and read by slices."
 
     def __init__(self) -> None:
-        self._parts: list[_Packed] = []
+        self._parts: list[_Packed | np.ndarray] = []  # the last is not packed
         self._edges = [0]  # the first row of each part, and then the number of rows
 
     def extend(self, rows: np.ndarray) -> None:
-        self._parts.append(_packed(rows))
+        if self._parts and isinstance(last := self._parts[-1], np.ndarray):
+            self._parts[-1] = _packed(last)
+        self._parts.append(rows)
         self._edges.append(self._edges[-1] + len(rows))
 
     def __getitem__(self, some: slice) -> np.ndarray:
@@ -74,4 +78,4 @@ class PackedRows:
         last = bisect_left(self._edges, high, lo=first + 1)
         rows = np.concatenate([_unpacked(part) for part in self._parts[first:last]])
         skipped = self._edges[first]
-        return np.ascontiguousarray(rows[low - skipped : high - skipped])
+        return rows[low - skipped : high - skipped]
