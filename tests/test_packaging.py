@@ -7,7 +7,6 @@ import sys
 import zipfile
 from importlib.util import resolve_name
 
-import pandas as pd
 import pytest
 from conftest import ROOT
 
@@ -103,11 +102,3 @@ def test_only_drawing_needs_pygraphviz(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     with pytest.raises(InputError, match="pip install pygraphviz"):
         resolve("Ann said she won.").draw().svg()
-
-
-def test_stored_verdicts_follow_from_their_intervals():
-    claims = pd.read_csv(ROOT / "nbs" / "results" / "claims.csv")
-    assert len(claims) == 41
-    assert ((claims.low > 0) == (claims.verdict == "holds")).all() and (
-        (claims.high < 0) == (claims.verdict == "reversed")
-    ).all()

@@ -33,8 +33,9 @@ PROMISES = [  # what, its files, its Python, its platforms
 def conflict(files: list[str], python: str, platform: str) -> str:
     """Why the requirements cannot be installed, if they cannot."""
     target = ["--python-version", python, "--python-platform", PLATFORMS[platform]]
+    wheels = ["--only-binary", ":all:", "--no-binary", "wittgenstein"]  # it is pure Python, but has no wheel
     done = subprocess.run(
-        [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--only-binary", ":all:", *target, *files],
+        [sys.executable, "-m", "uv", "pip", "compile", "--quiet", *wheels, *target, *files],
         env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"},
         capture_output=True,
         encoding="utf-8",

@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 from .commands import _keys
 from ..document.model import InputError
 from ..replication._additions import read_additions
-from ..replication._report import replicated
+from ..replication._report import provenance, replicated
 from ..replication._running import fingerprint
-from ..replication._stored import differences, write_results
+from ..replication._stored import differences, refuse_to_mix, write_results
 from ..replication._study import Study
 from ..resolver.settings import read_settings
 
@@ -76,6 +76,13 @@ def _check(study: Study, options: Namespace, folder: Path) -> int:
     return int(bool(found))
 
 
+def _tidy(unfinished: Path, was_whole: bool) -> None:
+    "A run of some experiments leaves the outcomes of any other interrupted run."
+    shutil.rmtree(unfinished)
+    if was_whole or not any(unfinished.parent.iterdir()):
+        shutil.rmtree(unfinished.parent)
+
+
 def _export(folder: Path, target: str) -> int:
     from rankedcoref.replication.paper import export
 
@@ -95,12 +102,12 @@ def _replicate(options: Namespace) -> int:
     study = _study(options)
     if options.check:
         return _check(study, options, folder)
+    if options.only:
+        refuse_to_mix(provenance(study), folder)
     own_code = Path(options.add).read_bytes() if options.add else b""
-    unfinished = folder / ".unfinished" / fingerprint(study, own_code)
-    is_anothers = options.only and unfinished.is_dir()  # a longer run may yet be taken up
+    unfinished = folder / ".unfinished" / fingerprint(study, options.only or [], own_code)
     files = replicated(study, options.only, unfinished, options.jobs)
     write_results(files, folder, partial=bool(options.only))
-    if not is_anothers:
-        shutil.rmtree(unfinished.parent)
+    _tidy(unfinished, was_whole=not options.only)
     print(f"Wrote {', '.join(files)} in {folder}")
     return 0

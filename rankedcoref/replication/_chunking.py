@@ -103,7 +103,7 @@ class ChunkingPipeline(Pipeline):
     "NLTK's tagger and chunker, for the documents whose keys it is given. It reads only the other folds' tags."
 
     def __init__(self, keys: Sequence[Document], folds: int = 5) -> None:
-        self.tagger_of = {}
+        self.tagger_of: dict[str, Any] = {}
         for fold in folds_of(keys, folds):
             tagger = _tagger(fold.train or [])
             self.tagger_of |= {key.id: tagger for key in fold.test}

@@ -47,7 +47,7 @@ def _changed(markables: Markables, column: str, by_node: dict[int, str]) -> Mark
 def _from_pronouns(markables: Markables, key: Document, column: str) -> dict[int, str]:
     "For each node in a chain whose pronouns agree on an attribute: their value."
     chain, values = label(markables, key).chain, np.array(getattr(markables, column).tolist())
-    by_node = {}
+    by_node: dict[int, str] = {}
     for number in set(chain.tolist()) - {-1}:
         stated = set(values[(chain == number) & markables.is_pronoun].tolist()) - {"unknown"}
         if len(stated) == 1:

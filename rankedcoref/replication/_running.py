@@ -29,11 +29,11 @@ from ..formats._streams import written_whole
 from ._study import Conditions, Outcome, Study, Trial, Workshop
 
 # %% ../../nbs/engine/replication/running.ipynb #886621ef
-def fingerprint(study: Study, own_code: bytes = b"") -> str:
-    "A name that changes with anything that could change an outcome."
+def fingerprint(study: Study, only: list[str], own_code: bytes) -> str:
+    "A name that changes with the experiments asked for, and with anything that could change an outcome."
     digest, package = sha256(own_code), data_file("").parent
     libraries = [version(name) for name in ("numpy", "scikit-learn")]
-    digest.update(ascii((study.settings, study.corpus, libraries)).encode())
+    digest.update(ascii((study.settings, study.corpus, sorted(only), libraries)).encode())
     for split, keys in study.splits.items():
         for key in keys:
             mentions = [
