@@ -70,7 +70,7 @@ pins: $(READY)
 	touch $@
 
 data: .venv-data/.ready
-	for step in lexicon sentences network resolvers rewriting; do .venv-data/bin/python -m data_prep.$$step || exit 1; done
+	for step in lexicon surnames sentences network resolvers rewriting; do .venv-data/bin/python -m data_prep.$$step || exit 1; done
 
 report: $(READY)
 	$(BIN)/python -m data_prep.report

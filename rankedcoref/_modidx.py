@@ -1502,6 +1502,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'rankedcoref/resolver/core.py'),
                                            'rankedcoref.resolver.core.Resolver._pipeline': ( 'engine/resolver/core.html#resolver._pipeline',
                                                                                              'rankedcoref/resolver/core.py'),
+                                           'rankedcoref.resolver.core.Resolver._reread': ( 'engine/resolver/core.html#resolver._reread',
+                                                                                           'rankedcoref/resolver/core.py'),
                                            'rankedcoref.resolver.core.Resolver._results': ( 'engine/resolver/core.html#resolver._results',
                                                                                             'rankedcoref/resolver/core.py'),
                                            'rankedcoref.resolver.core.Resolver._work': ( 'engine/resolver/core.html#resolver._work',

@@ -168,3 +168,28 @@ def test_a_person_does_not_own_what_a_thing_could():
 )
 def test_a_country_is_one_thing_whatever_its_name(place, number):
     assert find_markables(f"Nora has never seen the {place}.")[f"the {place}"].number == number
+
+
+@pytest.mark.parametrize("surname", ["Hansen", "Stiles", "Torres", "Bruni", "Quill"])
+@pytest.mark.parametrize("pronoun", ["she", "he"])
+@pytest.mark.parametrize(
+    "template", ["{} was born in Leeds, where {} went to school.", "The singer {} said that {} was tired."]
+)
+def test_a_surname_by_itself_takes_either_pronoun(surname, pronoun, template):
+    assert resolve(template.format(surname, pronoun)).together(surname, pronoun)
+
+
+@pytest.mark.parametrize(
+    "text, system, gender",
+    [
+        ("Larson sang.", "best", "unknown"),
+        ("Larson sang.", "thesis", "male"),
+        ("Lewis sang.", "best", "male"),
+        ("Larson Pike came in. Larson sang.", "best", "male"),
+        ("Nora Larson came in. Larson sang.", "best", "female"),
+        ("My sister Larson sang.", "best", "female"),
+    ],
+)
+def test_only_best_takes_back_a_gender_and_only_from_a_mere_surname(text, system, gender):
+    markables = resolve(text, system)._run.markables
+    assert markables.gender[~markables.is_pronoun][-1] == gender

@@ -25,6 +25,7 @@ from ..pipeline.analysis import Analysis
 from ..pipeline.markables import MarkableOptions
 from ..pipeline.protocol import Pipeline
 from ..pipeline.table import Markables, one_of
+from ..ranking._surnames import with_surnames_reread
 from . import storage
 from ._as_listed import characters_of, listed_nodes, reanalysed, redescribed
 from ._batches import outcomes
@@ -100,16 +101,20 @@ class Resolver:
         blind = text.without_key() if isinstance(text, Document) else text
         return self._pipeline().analyse(blind, held_out=held_out)
 
+    def _reread(self, markables: Markables, genders: Mapping[str, str] | None) -> Markables:
+        "Chapter 7's markables get a second look at their surnames. The thesis's systems have no such rule."
+        return with_surnames_reread(markables, genders or ()) if self.system.markables.learned else markables
+
     def _markables(self, analysis: Analysis, cast: Cast, **known: Any) -> tuple[Markables, dict[int, Entity]]:
         "The markables, and the nodes that name a listed entity."
         pipeline, options = self._pipeline(), self.system.markables
         found = occurrences(analysis, cast) if cast else []
         if not found:
-            return pipeline.markables(analysis, options, **known), {}
+            return self._reread(pipeline.markables(analysis, options, **known), known.get("genders")), {}
         analysis, by_head = reanalysed(analysis, found)
         if known.get("mentions") is None:
             known["also"] = [*known.get("also", ()), *(characters_of(analysis, one) for one in found)]
-        markables = pipeline.markables(analysis, options, **known)
+        markables = self._reread(pipeline.markables(analysis, options, **known), known.get("genders"))
         listed = listed_nodes(markables, by_head)
         return redescribed(markables, listed), listed
 
