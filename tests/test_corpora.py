@@ -111,7 +111,8 @@ def test_best_meets_its_floors_and_its_model_card(corpus):
         found = score(keys, results, match=match, singletons="drop")["conll"].f1
         assert found >= floor and found == pytest.approx(stored.set_index("match").f1[match], abs=0.05)
     snippets = corpus("gap", "development")
-    assert score_gap(snippets, Resolver().resolve_many(snippets))["overall"] >= 60
+    gap = score_gap(snippets, Resolver().resolve_many(snippets))
+    assert gap["overall"] >= 65 and 0.93 <= gap["ratio"] <= 1.07
 
 
 def test_training_on_gum_rebuilds_the_shipped_tree(corpus, cli, tmp_path):
