@@ -267,7 +267,7 @@ def test_a_documents_own_rows_come_first():
 
 
 def test_the_round_trip_on_the_command_line(cli, tmp_path):
-    (tmp_path / "a.txt").write_text("Ann Lee said she won. Sparrow smiled. The porter said he was tired.")
+    (tmp_path / "a.txt").write_text("Ann Lee said she won. The porter said he was tired. Sparrow smiled.")
     (tmp_path / "=b.txt").write_text('Ann Lee said she lost. "=Sorry," said Sparrow.')
     cli("resolve", "a.txt", "=b.txt", "--to", "entities", "-o", "cast.csv")
     table = (tmp_path / "cast.csv").read_text("utf-8")
