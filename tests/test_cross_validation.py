@@ -13,7 +13,7 @@ import rankedcoref
 from rankedcoref import Document, Feature, InputError, Pipeline, Resolver, System, compare
 from rankedcoref.baseline.classifier import ClassifierScorer
 from rankedcoref.baseline.pairs import label
-from rankedcoref.course.examples import STORY, practice
+from rankedcoref.course.examples import STORY, marked, practice
 from rankedcoref.pipeline._weights import fingerprint, weights_in
 from rankedcoref.pipeline.markables import find_markables
 from rankedcoref.pipeline.protocol import EmbeddedPipeline
@@ -145,3 +145,9 @@ def test_a_ranker_works_beside_cannot_link_to_anything():
     assert rankedcoref.resolve(text, filtering, must_link=[("Several men", "40 dogs")]).together(
         "Several men", "40 dogs"
     )
+
+
+def test_compare_runs_best_as_a_resolver_does():
+    key = marked("[Larson|1] opened the shop. [She|1] sold maps.")
+    assert rankedcoref.resolve(key).together("Larson", "She")
+    assert compare({"best": "best"}, key, metrics="muc").f1.tolist() == [100]

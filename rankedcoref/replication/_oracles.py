@@ -37,9 +37,10 @@ class _KnowingForest(Forest):
 ORACLES = (
     "faultless must-links",
     "faultless cannot-links",
+    "perfect cuts",
+    "faultless rules and perfect cuts",
     "perfect must-links",
     "perfect cannot-links",
-    "perfect cuts",
 )
 
 
@@ -87,6 +88,8 @@ class Oracle:
         constraints = {
             "faultless must-links": [*map(self._faultless, must), *cannot],
             "faultless cannot-links": [*must, *map(self._faultless, cannot)],
+            "perfect cuts": [*must, *cannot],
+            "faultless rules and perfect cuts": list(map(self._faultless, system.constraints)),
             "perfect must-links": [Constraint("gold", 1e6, self.together, batch=True), *cannot],
             "perfect cannot-links": [*must, Constraint("gold", -1e6, self.apart, batch=True)],
         }

@@ -7,23 +7,27 @@ __all__ = ['fingerprint', 'outcomes_of']
 
 # %% ../../nbs/engine/replication/running.ipynb #173e2c3b
 import json
+import os
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event, Thread
 
 import cloudpickle
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ..document._resources import data_file
+from ..document.model import InputError
 from ..evaluation.scoring import Scores
 from ..formats._streams import written_whole
 from ._study import Conditions, Outcome, Study, Trial, Workshop
@@ -65,41 +69,80 @@ def _opened(path: Path) -> Outcome:
     scores = Scores(tuple(saved["ids"]), saved["settings"], np.array(saved["counts"]))
     return Outcome(scores, saved["genres"], saved["match"], pd.DataFrame(saved["tally"]))
 
-# %% ../../nbs/engine/replication/running.ipynb #e554e36f
-@lru_cache(1)
-def _unpacked(parcel: Path) -> tuple[Study, dict[Path, Trial]]:
-    "The study and its trials. A process reads them once, so that equal scorers stay equal from task to task."
-    return cloudpickle.loads(parcel.read_bytes())
-
-
-@lru_cache(1)
-def _workshop(parcel: Path, conditions: Conditions) -> Workshop:
-    return Workshop(_unpacked(parcel)[0], conditions)
-
-
-def _work(parcel: Path, paths: list[Path]) -> int:
-    "Run the trials whose outcomes belong at some paths."
-    _, trials = _unpacked(parcel)
-    workshop = _workshop(parcel, trials[paths[0]].conditions.of_the_data())
-    with threadpool_limits(1):  # the same sums in the same order, on any number of cores
-        for path in paths:
-            _save(workshop.run(trials[path]), path)
-    workshop.bench.forget("proposals")
-    return len(paths)
+# %% ../../nbs/engine/replication/running.ipynb #ff3329b0
+_MOST_AT_ONCE = 8  # trials in one task
 
 
 def _tasks(trials: Mapping[Path, Trial]) -> list[list[Path]]:
-    "Trials that share a trained scorer, a few at a time. Those that share their data follow one another."
+    "Trials that share a trained scorer or a training set, a few at a time. Those that share their data follow one another."
     by_data: dict[Conditions, dict[object, list[Path]]] = defaultdict(lambda: defaultdict(list))
     for path, trial in trials.items():
-        shared = (trial.conditions, trial.system.scorer, trial.system.markables)
-        by_data[trial.conditions.of_the_data()][
-            shared if trial.conditions == Conditions() else trial.conditions
-        ].append(path)
+        is_usual = trial.conditions == Conditions()
+        shared = (trial.system.scorer, trial.system.markables) if is_usual else trial.conditions
+        by_data[trial.conditions.of_the_data()][shared].append(path)
     groups = [paths for by_scorer in by_data.values() for paths in by_scorer.values()]
-    return [paths[first : first + 8] for paths in groups for first in range(0, len(paths), 8)]
+    return [
+        paths[first : first + _MOST_AT_ONCE]
+        for paths in groups
+        for first in range(0, len(paths), _MOST_AT_ONCE)
+    ]
 
-# %% ../../nbs/engine/replication/running.ipynb #592ea3b8
+
+def _claimed(tasks: list[list[Path]], claims: Path) -> Iterator[list[Path]]:
+    "The tasks that no other process has taken. Only one of them can succeed in making a folder."
+    for number, task in enumerate(tasks):
+        try:
+            (claims / str(number)).mkdir()
+        except FileExistsError:
+            continue
+        yield task
+
+
+def _work(parcel: Path, leader: int) -> None:
+    "Take tasks until none is left. A process keeps its bench from one to the next."
+    study, trials = cloudpickle.loads(parcel.read_bytes())
+    workshop, data = None, None
+    with threadpool_limits(1):  # the same sums in the same order, on any number of cores
+        for task in _claimed(_tasks(trials), parcel.parent):
+            wanted = trials[task[0]].conditions.of_the_data()
+            if workshop is None or wanted != data:
+                workshop, data = Workshop(study, wanted), wanted
+            for path in task:
+                if os.name == "posix" and leader not in (
+                    os.getpid(),
+                    os.getppid(),
+                ):  # the run has been killed
+                    return
+                _save(workshop.run(trials[path]), path)
+            workshop.bench.forget("proposals")
+
+# %% ../../nbs/engine/replication/running.ipynb #24d76fb6
+@contextmanager
+def _progress(paths: list[Path]) -> Iterator[None]:
+    "Show how many of some files exist, while the block runs."
+
+    def finished() -> int:
+        return sum(path.is_file() for path in paths)
+
+    def watch() -> None:
+        while not is_over.wait(1):
+            bar.update(finished() - bar.n)
+
+    if done := finished():
+        print(f"Resuming: {done} of {len(paths)} trials are finished.", file=sys.stderr)
+    is_over, watcher = Event(), Thread(target=watch)
+    with tqdm(
+        total=len(paths), initial=done, unit="trial", bar_format="{l_bar}{bar}| {n}/{total} trials, {elapsed}"
+    ) as bar:
+        watcher.start()
+        try:
+            yield
+        finally:
+            is_over.set()
+            watcher.join()
+            bar.update(finished() - bar.n)
+
+
 def outcomes_of(
     study: Study, trials: Mapping[Trial, str], folder: Path, jobs: int = 1
 ) -> dict[Trial, Outcome]:
@@ -109,18 +152,14 @@ def outcomes_of(
         for trial, name in trials.items()
     }
     missing = {path: trial for trial, path in paths.items() if not path.is_file()}
-    done = len(paths) - len(missing)
-    if done:
-        print(f"Resuming: {done} of {len(paths)} trials are finished.", file=sys.stderr)
-    with (
-        TemporaryDirectory() as private,
-        tqdm(total=len(paths), initial=done, unit="trial", smoothing=0) as progress,
-    ):
+    processes = max(1, min(effective_n_jobs(jobs), len(_tasks(missing))))
+    with TemporaryDirectory() as private, _progress(list(paths.values())):
         parcel = Path(private, "study")
         parcel.write_bytes(cloudpickle.dumps((study, missing)))
-        in_parallel = Parallel(jobs, batch_size=1, return_as="generator_unordered")
-        for finished in in_parallel(delayed(_work)(parcel, task) for task in _tasks(missing)):
-            progress.update(finished)
-    _workshop.cache_clear()
-    _unpacked.cache_clear()
+        try:
+            Parallel(processes)(delayed(_work)(parcel, os.getpid()) for _ in range(processes))
+        except BrokenExecutor:
+            raise InputError(
+                "A process was killed, probably for want of memory. Go on with --jobs 1."
+            ) from None
     return {trial: _opened(path) for trial, path in paths.items()}

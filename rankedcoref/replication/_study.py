@@ -163,9 +163,8 @@ class Workshop:
         if not trial.oracle:
             return self.bench.results(system, fold, gold)
         oracle = Oracle(fold.test, match)
-        if trial.oracle == "perfect cuts":
-            return self.bench.results(system, fold, gold, oracle.forest)
-        return self.bench.results(oracle.advising(system, trial.oracle), fold, gold)
+        forest = oracle.forest if trial.oracle.endswith("perfect cuts") else None
+        return self.bench.results(oracle.advising(system, trial.oracle), fold, gold, forest)
 
     def run(self, trial: Trial) -> Outcome:
         folds = self.study.folds(trial.conditions)
