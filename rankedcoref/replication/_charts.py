@@ -41,15 +41,19 @@ def _stretched_near_zero(axis: Axes, linear_within: float, ticks: list[float]) -
 
 def _forest(stored: Stored) -> Chart:
     claims, details = stored.rows("claims"), stored.rows("claim_details")
-    chart = Chart(9.4, 0.31 * len(claims) + 1)
+    chart = Chart(9.4, 0.33 * len(claims) + 1)
     axis = chart.add_subplot()
     axis.barh(range(len(claims)), 2 * details.margin, left=-details.margin, height=1, color=PALE)
     axis.use_sticky_edges = False
     for row, claim in enumerate(claims.itertuples()):
         draw_interval(axis, row, claim.difference, claim.low, claim.high, **VERDICTS[claim.verdict])
     label_rows(
-        axis, [fill(f"{claim.statement}  {claim.claim}", 72) for claim in claims.itertuples()], size=8.5
+        axis, [fill(statement, 68, break_on_hyphens=False) for statement in claims.statement], size=8.5
     )
+    for row, name in enumerate(claims.claim):
+        axis.text(
+            1.01, row, name, transform=axis.get_yaxis_transform(), verticalalignment="center", fontsize=9
+        )
     mark_zero(axis)
     _stretched_near_zero(axis, 0.5, [0.5, 2, 10, 50])
     axis.set_xlabel("main comparison (right of zero supports the claim)")
@@ -123,7 +127,7 @@ def _side_by_side(stored: Stored, experiments: list[str]) -> Chart:
 
 
 def _ceilings(stored: Stored) -> Chart:
-    rows, chart = stored.rows("scores", experiment="ceilings", metric="muc").iloc[1:], Chart(8, 2.9)
+    rows, chart = stored.rows("scores", experiment="ceilings", metric="muc").iloc[1:], Chart(8, 3.1)
     axis, published = chart.add_subplot(), _published_gain(stored)
     _draw_gains(axis, rows, rows.system.tolist())
     axis.axvline(published, color=ORANGE, linestyle="--", label=f"published: {published:+.1f}")
@@ -199,5 +203,5 @@ CHARTS: dict[str, Callable[[Stored], Chart]] = {
     "spread": _spread,
     "towards-2004": _towards_2004,
     "ceilings": _ceilings,
-    "learners": partial(_side_by_side, experiments=["learners", "ripper"]),
+    "learners": partial(_side_by_side, experiments=["ripper", "learners"]),
 }

@@ -15,6 +15,7 @@ import pandas as pd
 from ._stored import Stored
 
 # %% ../../nbs/engine/replication/layouts.ipynb #cb206227
+_CORPORA = {"gum": "GUM", "ontogum": "OntoGUM", "litbank": "LitBank"}
 GAINS = {
     "thesis − soon": "Whole gain",
     "ranked − soon": "From constraints",
@@ -56,10 +57,11 @@ def _systems(stored: Stored, experiment: str, by: tuple[str, ...] = ("system",))
 
 def gains(stored: Stored, experiments: list[str], metric: str = "muc") -> pd.DataFrame:
     "The rows of gains.csv for some experiments, in their order, each with a label for its setting."
+    stored.rows("gains", experiment=experiments[-1])  # the others are only for comparison
     rows = stored.rows("gains", experiment=experiments, metric=metric)
     rows = rows.sort_values("experiment", key=lambda names: names.map(experiments.index), kind="stable")
     splits = rows.split.map(lambda split: "cross-validated" if split == "cv" else f"{split} split")
-    usual = (rows.corpus + ", " + splits).where(rows.mentions != "gold", "gold mentions")
+    usual = (rows.corpus.replace(_CORPORA) + ", " + splits).where(rows.mentions != "gold", "gold mentions")
     return rows.assign(setting=rows.subset.fillna(usual)).drop_duplicates(["setting", "comparison"])
 
 
@@ -72,7 +74,7 @@ def _settings(stored: Stored, experiments: list[str], metric: str = "muc") -> pd
         scores = scores[scores.subset.isna() | (scores.subset == setting)].set_index("system")
         table[setting] = {"Documents": first.documents, "F1 of soon": round(scores.f1["soon"], 1)}
         if "soon: pronoun" in scores.index:
-            table[setting]["Its pronouns' precision"] = round(scores.precision["soon: pronoun"], 1)
+            table[setting]["Pronoun precision"] = round(scores.precision["soon: pronoun"], 1)
         table[setting] |= {GAINS[row.comparison]: with_interval(row) for row in rows.itertuples()}
     return pd.DataFrame.from_dict(table, orient="index").rename_axis("Setting")
 
@@ -149,7 +151,7 @@ LAYOUTS: dict[str, _Layout] = {
     "claims": ("The verdict on each claim, from its main comparison.", _claims),
     **_of_systems("The four systems", "table-6.1"),
     "headline": _of_settings(
-        "The headline on other corpora and splits", "table-6.1", "other-corpora", "fixed-split", "dev"
+        "The headline on other corpora and splits", "table-6.1", "fixed-split", "dev", "other-corpora"
     ),
     "headline-conll": (
         "The headline on other corpora. Gains in the CoNLL score, with 95% intervals.",
@@ -184,13 +186,15 @@ LAYOUTS: dict[str, _Layout] = {
         f"Other corpora. {_SCORES}",
         partial(_systems, experiment="other-corpora", by=("corpus", "system")),
     ),
-    "data": _of_settings("Data more like the thesis's, one change at a time", "data"),
-    "pipelines": _of_settings("A weaker pipeline, and gold ones", "chunker", "gold-mentions", "pipelines"),
+    "data": _of_settings("Data more like the thesis's, one change at a time", "table-6.2", "data"),
+    "pipelines": _of_settings(
+        "A weaker pipeline, and gold ones", "table-6.2", "chunker", "gold-mentions", "pipelines"
+    ),
     "towards-2004": _of_settings(
         "A setting more like the thesis's, each change added to the last", "towards-2004"
     ),
     **_of_systems("Gold oracles in the thesis's system", "ceilings", is_published=False),
-    "learners": _of_settings("Other learners in place of C4.5", "learners", "ripper"),
+    "learners": _of_settings("Other learners in place of C4.5", "ripper", "learners"),
     "rules": (
         "How often each rule of the thesis's system is right.",
         partial(_counts, name="rules", by=["Action", "Rule"]),
