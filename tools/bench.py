@@ -73,10 +73,10 @@ def measure(task: str, system: str, texts: list[str]) -> list:
     return json.loads(run.stdout)
 
 
-def fastest(trials: list[tuple[str, str, list[str]]]) -> list[list]:
-    """The best of three, taken in turns so that a busy moment does not fall on one system."""
-    rounds = [[measure(*trial) for trial in trials] for _ in range(3)]
-    return [min(runs) for runs in zip(*rounds, strict=True)]
+def fastest(trials: list[tuple[str, str, list[str]]], runs: int = 3) -> list[list]:
+    """The best of several runs, taken in turns so that a busy moment does not fall on one system."""
+    rounds = [[measure(*trial) for trial in trials] for _ in range(runs)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def wall_seconds(*arguments: str) -> float:
@@ -92,9 +92,8 @@ def main() -> None:
     rankedcoref.resolve("spaCy's model must be installed.", pipeline="spacy")
     keys = rankedcoref.corpora.load("gum", "test")
     texts, words = [key.text for key in keys], sum(len(key.tokens) for key in keys)
-    rate = {
-        row[1]: words / row[2] for row in fastest([("speed", name, texts) for name in ("spaCy", *SYSTEMS)])
-    }
+    timed = fastest([("speed", name, texts) for name in ("spaCy", *SYSTEMS)], runs=7)
+    rate = {name: words / seconds for _, name, seconds, _ in timed}
     start = {
         name: wall_seconds("-m", "rankedcoref", "resolve", "examples/news.txt", "--system", name)
         for name in SYSTEMS

@@ -131,7 +131,7 @@ def _parsers() -> dict[str, ArgumentParser]:
     )
     replicate("--export", metavar="DIR", help="run nothing; write the results as LaTeX, Markdown and figures")
     replicate(
-        "--jobs", type=int, default=2, metavar="N", help="processes, each needing about 1.3 GB (default: 2)"
+        "--jobs", type=int, default=2, metavar="N", help="processes, each needing about 1.5 GB (default: 2)"
     )
     replicate("-o", "--output", metavar="DIR", help="default: nbs/results in a checkout, else results")
     labs("folder", metavar="DIR")

@@ -9,6 +9,7 @@ __all__ = ['fingerprint', 'outcomes_of']
 import json
 import os
 import sys
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from concurrent.futures import BrokenExecutor
@@ -116,6 +117,13 @@ def _work(parcel: Path, leader: int) -> None:
                 _save(workshop.run(trials[path]), path)
             workshop.bench.forget("proposals")
 
+
+def _warnings_from_work(parcel: Path, leader: int) -> list[str]:
+    "Work, and hand back any warnings, so that the leader can give each once."
+    with warnings.catch_warnings(record=True) as caught:
+        _work(parcel, leader)
+    return [str(warning.message) for warning in caught]
+
 # %% ../../nbs/engine/replication/running.ipynb #24d76fb6
 @contextmanager
 def _progress(paths: list[Path]) -> Iterator[None]:
@@ -157,9 +165,13 @@ def outcomes_of(
         parcel = Path(private, "study")
         parcel.write_bytes(cloudpickle.dumps((study, missing)))
         try:
-            Parallel(processes)(delayed(_work)(parcel, os.getpid()) for _ in range(processes))
+            warned = Parallel(processes)(
+                delayed(_warnings_from_work)(parcel, os.getpid()) for _ in range(processes)
+            )
         except BrokenExecutor:
             raise InputError(
                 "A process was killed, probably for want of memory. Go on with --jobs 1."
             ) from None
+    for message in sorted({message for messages in warned for message in messages}):
+        warnings.warn(message, stacklevel=2)
     return {trial: _opened(path) for trial, path in paths.items()}

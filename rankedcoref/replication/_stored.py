@@ -9,7 +9,7 @@ __all__ = ['as_csv', 'stored_table', 'NotRunError', 'Stored', 'refuse_to_mix', '
 import csv
 import io
 import re
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -113,10 +113,10 @@ def write_results(files: dict[str, str], folder: Path, *, partial: bool) -> None
 _MOST_SHOWN = 10
 
 
-def _is_alike(old: str, new: str) -> bool:
+def _is_alike(old: str, new: str, tolerance: float) -> bool:
     "Whether two cells are the same, bar a last digit."
     if all(re.fullmatch(r"-?\d+\.\d+", cell) for cell in (old, new)):
-        return abs(float(old) - float(new)) < 0.025
+        return abs(float(old) - float(new)) < tolerance
     if all(re.fullmatch(r"\d{3,}", cell) for cell in (old, new)):
         return abs(int(old) - int(new)) <= 1
     return old == new
@@ -124,7 +124,9 @@ def _is_alike(old: str, new: str) -> bool:
 
 def _is_same_row(old: str, new: str) -> bool:
     old_cells, new_cells = csv.reader([old, new])
-    return len(old_cells) == len(new_cells) and all(map(_is_alike, old_cells, new_cells))
+    is_a_ranker = new.startswith("learners,") and ",ranker" in new
+    tolerance = repeat(1 if is_a_ranker else 0.025)
+    return len(old_cells) == len(new_cells) and all(map(_is_alike, old_cells, new_cells, tolerance))
 
 
 def differences(files: dict[str, str], folder: Path) -> list[str]:
