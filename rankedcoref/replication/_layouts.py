@@ -98,7 +98,9 @@ def _by_anaphor(stored: Stored) -> pd.DataFrame:
     sides = [
         rows.pivot(index="system", columns="metric", values="precision")[kinds] for rows in (ours, theirs)
     ]
-    return sides[0].join(sides[1], rsuffix=", published").rename_axis(index="System", columns=None).round(1)
+    return (
+        sides[0].join(sides[1].add_suffix(", published")).rename_axis(index="System", columns=None).round(1)
+    )
 
 
 def _counts(stored: Stored, name: str, by: list[str]) -> pd.DataFrame:

@@ -52,6 +52,11 @@ def named_trials(planned: Mapping[str, list[Table]]) -> dict[str, Trial]:
 _MEASURES = {"recall": "recall", "precision": "precision", "F1": "f1"}
 
 
+def _difference(new: str, old: str) -> str:
+    "Two rows' names around a minus sign. A name that holds a sign of its own is put in brackets."
+    return " − ".join(f"({name})" if "+" in name or ":" in name else name for name in (new, old))
+
+
 def _correlation(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     "Pearson's correlation down each column, or 0 where a column is constant."
     one, other = one - one.mean(0), other - other.mean(0)
@@ -81,14 +86,17 @@ class Measures:
         return self.of(new, measure, among=among) - self.of(old, measure, among=among)
 
     def beats(self, new: str, old: str, measure: str = "F1") -> Part:
-        return Part(f"{measure}: {new} − {old}", self.gain(new, old, measure), self.margin)
+        return Part(f"{measure}: {_difference(new, old)}", self.gain(new, old, measure), self.margin)
 
     def beats_all(self, new: str, olds: Iterable[str], measure: str = "F1") -> list[Part]:
         return [self.beats(new, old, measure) for old in olds if old != new]
 
     def no_cost(self, new: str, old: str, measure: str = "F1") -> Part:
         "It loses less than the margin."
-        return Part(f"{measure}: {new} − {old} + {self.margin:g}", self.gain(new, old, measure) + self.margin)
+        return Part(
+            f"{measure}: {_difference(new, old)} + {self.margin:g}",
+            self.gain(new, old, measure) + self.margin,
+        )
 
     def unchanged(self, new: str, old: str, measure: str = "F1") -> list[Part]:
         return [self.no_cost(new, old, measure), self.no_cost(old, new, measure)]

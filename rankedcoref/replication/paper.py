@@ -95,7 +95,7 @@ def to_markdown(frame: pd.DataFrame) -> str:
 
 
 def to_latex(frame: pd.DataFrame) -> str:
-    "A table from `table` or `compare` in LaTeX. One that has a caption is a whole `table` environment."
+    "A table from `table` or `compare` in LaTeX. One that has a caption is a whole environment."
     _need("jinja2")
     text, is_number = _as_text(frame)
     is_long = [text[name].str.len().max() > 60 for name in text]
@@ -104,7 +104,8 @@ def to_latex(frame: pd.DataFrame) -> str:
     ]
     body = text.map(_in_latex).rename(columns=_in_latex).style.hide(axis="index")
     caption = _in_latex(frame.attrs.get("caption", "")) or None
-    return body.to_latex(column_format="".join(kinds), hrules=True, caption=caption)
+    environment = "longtable" if caption and len(text) > 30 else None
+    return body.to_latex(column_format="".join(kinds), hrules=True, caption=caption, environment=environment)
 
 # %% ../../nbs/engine/replication/paper.ipynb #697f8328
 def export(target: str | Path, folder: str | Path | None = None) -> list[Path]:

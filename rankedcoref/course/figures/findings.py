@@ -91,7 +91,7 @@ def _folded(claim: Any, parts: pd.DataFrame) -> str:
     ]
     table = "\n".join(["| Part | Difference | Verdict |", "|---|---|---|", *rows])
     key = _GROUPS if parts.part.str.contains("ML|CL").any() else ""
-    title = f"Its {len(parts)} parts, the main one first" if len(parts) > 1 else "Its comparison"
+    title = f"Its parts: {claim.parts_held} of {len(parts)} hold" if len(parts) > 1 else "Its comparison"
     note = f"{key} The claim's verdict by the CoNLL score: {claim.verdict_by_conll}.".strip()
     return f"<details><summary>{title}</summary>\n\n{table}\n\n{note}\n\n</details>"
 
