@@ -1468,6 +1468,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                            'rankedcoref/replication/paper.py'),
                                                'rankedcoref.replication.paper._built': ( 'engine/replication/paper.html#_built',
                                                                                          'rankedcoref/replication/paper.py'),
+                                               'rankedcoref.replication.paper._captioned': ( 'engine/replication/paper.html#_captioned',
+                                                                                             'rankedcoref/replication/paper.py'),
                                                'rankedcoref.replication.paper._in_latex': ( 'engine/replication/paper.html#_in_latex',
                                                                                             'rankedcoref/replication/paper.py'),
                                                'rankedcoref.replication.paper._in_markdown': ( 'engine/replication/paper.html#_in_markdown',

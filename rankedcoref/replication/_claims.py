@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..evaluation._scores import _KINDS
 from ._groups import COMBINATIONS, GROUPS, name_of, with_and_without
 from ._measures import Measures, Part, weakest
 
 # %% ../../nbs/engine/replication/claims.ipynb #f66b3962
 _Parts = Callable[[Measures], list[Part]]
-_KINDS = ("pronoun", "name", "common")
 _EVERY = [name_of(groups) for groups in COMBINATIONS]
 _SINGLE_CHANGES = ("best-first", "confident pairs", "split string match")
 _SHARE_MARGIN = 5

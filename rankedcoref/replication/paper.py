@@ -9,6 +9,7 @@ __all__ = ['table', 'figure', 'to_markdown', 'to_latex', 'export']
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,11 +41,16 @@ def _built(builders: Mapping[str, Any], name: str, folder: str | Path | None) ->
         ) from None
 
 
+def _captioned(name: str, stored: Stored) -> pd.DataFrame:
+    caption, build = LAYOUTS[name]
+    frame = build(stored)
+    frame.attrs["caption"] = caption
+    return frame
+
+
 def table(name: str, folder: str | Path | None = None) -> pd.DataFrame:
     "One table, laid out for reading. Its caption is in `.attrs['caption']`."
-    found = _built({known: build for known, (_, build) in LAYOUTS.items()}, name, folder)
-    found.attrs["caption"] = LAYOUTS[name][0]
-    return found
+    return _built({known: partial(_captioned, known) for known in LAYOUTS}, name, folder)
 
 
 def figure(name: str, folder: str | Path | None = None) -> "Figure":
@@ -114,10 +120,9 @@ def export(target: str | Path, folder: str | Path | None = None) -> list[Path]:
     from rankedcoref.replication._charts import CHARTS
 
     stored, written = Stored(folder), []
-    for name, (caption, build) in LAYOUTS.items():
+    for name in LAYOUTS:
         with suppress(NotRunError):
-            frame = build(stored)
-            frame.attrs["caption"] = caption
+            frame = _captioned(name, stored)
             for extension, typeset in (("md", to_markdown), ("tex", to_latex)):
                 written.append(Path(target, "tables", f"{name}.{extension}"))
                 with written_whole(written[-1]) as file:
