@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..evaluation._scores import _KINDS
+from ..evaluation._scores import ANAPHOR_KINDS
 from ._groups import GROUPS, with_and_without
 from ._layouts import by_training_size, gains
 from rankedcoref.replication._plotting import (
@@ -165,7 +165,7 @@ def _panels(tables: dict[str, pd.DataFrame], height: float, columns: int, are_ch
 def _anaphors(stored: Stored) -> Chart:
     scores, names = _muc(stored, "table-6.2"), ["soon", "ranked", "thesis"]
     tables = {"all": scores.loc[names]}
-    for kind in _KINDS:
+    for kind in ANAPHOR_KINDS:
         tables[kind] = scores.loc[[f"{name}: {kind}" for name in names]].set_axis(names)
     return _panels(tables, height=4, columns=2)
 

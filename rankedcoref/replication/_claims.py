@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..evaluation._scores import _KINDS
+from ..evaluation._scores import ANAPHOR_KINDS
 from ._groups import COMBINATIONS, GROUPS, name_of, with_and_without
 from ._measures import Measures, Part, weakest
 
@@ -59,12 +59,12 @@ def _constraints_supply_most(m: Measures) -> list[Part]:
 @_claim("C3", "6.3", "table-6.2", "Cutting raises recall and precision, and hurts no kind of anaphor.")
 def _cutting_helps(m: Measures) -> list[Part]:
     overall = [m.beats("thesis", "ranked", measure) for measure in ("F1", "recall", "precision")]
-    return overall + [m.no_cost(f"thesis: {kind}", f"ranked: {kind}") for kind in _KINDS]
+    return overall + [m.no_cost(f"thesis: {kind}", f"ranked: {kind}") for kind in ANAPHOR_KINDS]
 
 
 @_claim("C4", "6.1", "table-6.2", "Constraints raise F1 for pronouns, for names and for common nouns.")
 def _every_kind_of_anaphor(m: Measures) -> list[Part]:
-    gains = [m.beats(f"ranked: {kind}", f"soon: {kind}") for kind in _KINDS]
+    gains = [m.beats(f"ranked: {kind}", f"soon: {kind}") for kind in ANAPHOR_KINDS]
     return _led_by_the_weakest("F1: the least of the three gains", gains)
 
 
@@ -389,10 +389,10 @@ def _more_features(m: Measures) -> list[Part]:
     "With all the features, common nouns are the least precise.",
 )
 def _common_nouns(m: Measures) -> list[Part]:
-    precision = {kind: m.of("all features", "precision", metric=kind) for kind in _KINDS}
+    precision = {kind: m.of("all features", "precision", metric=kind) for kind in ANAPHOR_KINDS}
     leads = [
         Part(f"precision: {kind} − common", precision[kind] - precision["common"], m.margin)
-        for kind in _KINDS[:2]
+        for kind in ANAPHOR_KINDS[:2]
     ]
     return _led_by_the_weakest("precision: the lesser of the two leads", leads)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..evaluation._scores import _KINDS
+from ..evaluation._scores import ANAPHOR_KINDS
 from ._stored import Stored
 
 # %% ../../nbs/engine/replication/layouts.ipynb #cb206227
@@ -93,7 +93,7 @@ def by_training_size(stored: Stored, experiment: str) -> pd.DataFrame:
 
 
 def _by_anaphor(stored: Stored) -> pd.DataFrame:
-    kinds, systems = list(_KINDS), ["all features", "ng-cardie"]
+    kinds, systems = list(ANAPHOR_KINDS), ["all features", "ng-cardie"]
     ours = stored.rows("scores", experiment="slides-features", metric=kinds, system=systems)
     theirs = stored.rows("published", dataset="MUC-7 formal", metric=kinds)
     sides = [

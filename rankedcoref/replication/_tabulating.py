@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from ..evaluation._scores import _KINDS
+from ..evaluation._scores import ANAPHOR_KINDS
 from ..evaluation.scoring import Scores
 from ._differences import against_the_first
 from ._experiments import THREE, Table
@@ -52,7 +52,7 @@ def score_rows(
 ) -> pd.DataFrame:
     "A row for each system and metric."
     settings, (baseline, first) = study.settings, next(iter(table.rows.items()))
-    metrics = _METRICS + (_KINDS if experiment == "slides-features" else ())
+    metrics = _METRICS + (ANAPHOR_KINDS if experiment == "slides-features" else ())
     rows = against_the_first(_scored(table, outcomes), metrics, settings.resamples, settings.seed)
     return rows.assign(
         **_labels(study, experiment, table),

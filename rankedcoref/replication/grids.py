@@ -12,7 +12,7 @@ from typing import Any
 
 from ..baseline.search import TreeScorer
 from ..baseline.tree import PUBLISHED_TREE, Tree
-from ..evaluation._scores import _KINDS
+from ..evaluation._scores import ANAPHOR_KINDS
 from ..extensions.ng_cardie import ALL_FEATURES, SPLIT_FEATURES
 from ..pipeline.markables import MarkableOptions
 from ._groups import COMBINATIONS, name_of, with_groups
@@ -60,7 +60,7 @@ def _by_kind_of_anaphor(named: _Rows) -> _Rows:
     rows = {}
     for name in ("soon", "ranked", "thesis"):
         rows[name] = named[name]
-        rows |= {f"{name}: {kind}": named[name].using(anaphors=kind) for kind in _KINDS}
+        rows |= {f"{name}: {kind}": named[name].using(anaphors=kind) for kind in ANAPHOR_KINDS}
     return rows
 
 
