@@ -14,6 +14,7 @@ from rankedcoref.baseline import pairs as fast_pairs
 from rankedcoref.baseline.c45 import C45
 from rankedcoref.constraints import rules as fast_rules
 from rankedcoref.course.examples import STORY, practice
+from rankedcoref.extensions import ng_cardie as fast_ng_cardie
 from rankedcoref.pipeline.markables import find_markables
 from rankedcoref.textbook.cannot_links import THESIS_CONSTRAINTS
 from rankedcoref.textbook.chains import simple_resolution
@@ -21,6 +22,7 @@ from rankedcoref.textbook.clustering import multi_link_clustering
 from rankedcoref.textbook.features import SOON_FEATURES
 from rankedcoref.textbook.growing import grow
 from rankedcoref.textbook.markables import markables_of
+from rankedcoref.textbook.ng_cardie import SPLIT_FEATURES, confident_pairs, search_best_first
 from rankedcoref.textbook.pairs import Case, chain_numbers, training_pairs
 from rankedcoref.textbook.pruning import learn_tree, prune
 from rankedcoref.textbook.search import search_right_to_left
@@ -124,6 +126,48 @@ def test_same_training_pairs(corpus):
         plain = training_pairs(markables, chain_numbers(markables, key))
         fast = fast_pairs.training_pairs(fast_pairs.label(find_markables(key), key))
         assert [[a.index, b.index, corefer] for a, b, corefer in plain] == fast.tolist()
+
+
+def assert_same_best_first_links(text):
+    markables = markables_of(text)
+    found = [search_best_first(anaphor, markables, TREE) for anaphor in markables]
+    fast = replace(rankedcoref.system("soon").scorer, smoothed=True).propose(find_markables(text), "best")
+    assert [link.antecedent.index if link else -1 for link in found] == fast.antecedent
+    assert all(link.score == fast.score[link.anaphor.index] for link in found if link)
+
+
+def assert_same_split_features(text):
+    markables, table = markables_of(text), find_markables(text)
+    i, j = np.triu_indices(len(markables), 1)
+    for plain, fast in zip(SPLIT_FEATURES, fast_ng_cardie.SPLIT_FEATURES, strict=True):
+        expected = [plain.measure(markables[a], markables[b]) for a, b in zip(i, j, strict=True)]
+        assert (fast.name, fast.measure(table[i], table[j]).tolist()) == (plain.name, expected)
+
+
+def assert_same_framework(key):
+    assert_same_best_first_links(key)
+    assert_same_split_features(key)
+    markables = markables_of(key)
+    plain = confident_pairs(markables, chain_numbers(markables, key))
+    fast = fast_pairs.training_pairs(fast_pairs.label(find_markables(key), key), sampling="confident")
+    assert [[a.index, b.index, corefer] for a, b, corefer in plain] == fast.tolist()
+
+
+def test_same_framework_on_the_practice_corpus():
+    for key in PRACTICE:
+        assert_same_framework(key)
+
+
+def test_same_framework_on_gum_dev(corpus):
+    for key in corpus("gum", "dev"):
+        assert_same_framework(key)
+
+
+@settings(max_examples=30)
+@given(TEXTS)
+def test_same_best_first_links_and_split_features_on_generated_texts(text):
+    assert_same_best_first_links(text)
+    assert_same_split_features(text)
 
 
 def test_same_tree_from_the_practice_corpus():
