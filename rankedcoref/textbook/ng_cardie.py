@@ -63,4 +63,5 @@ STRING_FEATURES = (
     Feature("PN_STR", lambda a, b: a.is_name and b.is_name and same_words(a, b)),
     Feature("WORDS_STR", lambda a, b: not a.is_pronoun and not b.is_pronoun and same_words(a, b)),
 )
+# Soon's features, with the three in place of the one. The framework below trains on these.
 SPLIT_FEATURES = (*(feature for feature in SOON_FEATURES if feature.name != "STR_MATCH"), *STRING_FEATURES)

@@ -16,15 +16,15 @@ Weights = Mapping[str, float]  # how much each feature counts
 
 
 def score(evidence: Evidence, weights: Weights) -> float:
-    "The weighted sum of one pair's evidence."
+    "A candidate's raw score: the weighted sum of its evidence."
     return sum(weight * evidence[name] for name, weight in weights.items())
 
 # %% ../../nbs/07_beyond/02_learning_to_rank.ipynb #5ff0bedb
-def softmax(scores: Sequence[float]) -> list[float]:
+def softmax(raw_scores: Sequence[float]) -> list[float]:
     "Each candidate's share of belief. What is left over is the share of 'nobody'."
-    raised = [exp(one) for one in scores]
-    total = 1 + sum(raised)
-    return [one / total for one in raised]
+    raised = [exp(one) for one in raw_scores]
+    with_nobody = 1 + sum(raised)
+    return [one / with_nobody for one in raised]
 
 # %% ../../nbs/07_beyond/02_learning_to_rank.ipynb #1d3fd682
 class Contest(NamedTuple):

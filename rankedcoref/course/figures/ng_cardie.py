@@ -55,12 +55,8 @@ def draw_scores(anaphor: str, scores: Mapping[str, float]) -> Figure:
 
 # %% ../../../nbs/engine/course/figures_ng_cardie.ipynb #cdbb7269
 _PUBLISHED = {"MUC-6": "MUC-6", "MUC-7": "MUC-7 formal"}
-_PATH = {  # each system's mark
-    "baseline": {"marker": "s", "color": GREY},
-    "framework": {"marker": "o", "color": "black", "markerfacecolor": "white"},
-    "all features": {"marker": "X", "color": ORANGE},
-    "ng-cardie": {"marker": "D", "color": BLUE},
-}
+_PATH = {"baseline": GREY, "framework": "black", "all features": ORANGE, "ng-cardie": BLUE}
+_LABELS = {"all features": "framework, 53 features", "ng-cardie": "framework, selection"}
 
 
 def slide_scores() -> dict[str, pd.DataFrame]:
@@ -81,22 +77,30 @@ def before_and_after() -> pd.DataFrame:
     for heading in ("recall", "precision", "F1"):
         columns["ours, on GUM", heading] = ours[heading.lower()].round(1)
     columns["ours, on GUM", "gain in F1"] = ours.gain.map(format).drop("baseline")
-    return pd.DataFrame(columns, index=ours.index.rename(None)).fillna("")
+    return pd.DataFrame(columns, index=ours.index.rename(None)).fillna("").rename(_LABELS)
 
 
 def draw_trade() -> Chart:
-    "Recall against precision on each corpus, with an arrow for each step from the baseline to the selection."
+    "Recall against precision on each corpus, with numbered points from the baseline to the selection."
     chart, scores = Chart(8.4, 3.8), slide_scores()
     axes = chart.subplots(1, len(scores), sharex=True, sharey=True)
     for axis, (corpus, table) in zip(axes, scores.items(), strict=True):
         points = [(table.recall[system], table.precision[system]) for system in _PATH]
-        arrow = {"arrowstyle": "->", "color": GREY, "shrinkA": 4, "shrinkB": 4}
+        arrow = {
+            "arrowstyle": "->",
+            "color": GREY,
+            "shrinkA": 6,
+            "shrinkB": 6,
+            "connectionstyle": "arc3,rad=-0.35",
+        }
         for start, end in pairwise(points):
             axis.annotate("", end, start, arrowprops=arrow)
-        for (system, look), point in zip(_PATH.items(), points, strict=True):
-            axis.plot(*point, label=system, linestyle="", markersize=7, **look)
+        for number, (system, point) in enumerate(zip(_PATH, points, strict=True), 1):
+            colour, label = _PATH[system], f"{number}: {_LABELS.get(system, system)}"
+            axis.plot(*point, "o", label=label, markersize=12, color=colour, zorder=4)
+            axis.text(*point, str(number), color="white", ha="center", va="center_baseline", zorder=5)
         axis.set(title=f"{corpus}, {'published' if corpus in _PUBLISHED else 'ours'}", xlabel="recall")
-        axis.margins(0.1)
+        axis.margins(0.15)
         axis.grid(color=PALE, linewidth=0.6)
         axis.spines[["top", "right"]].set_visible(False)
     axes[0].set_ylabel("precision")

@@ -14,7 +14,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ...display.graphs import Figure
-from ...replication._plotting import BLUE, GREY, ORANGE, Chart, label_rows
+from ...replication._plotting import BLUE, GREY, ORANGE, PALE, Chart, label_rows
 from ...textbook.ranking import Weights
 
 # %% ../../../nbs/engine/course/figures_ranking.ipynb #39303f11
@@ -38,8 +38,8 @@ def draw_shares(names: Sequence[str], panels: Mapping[str, Sequence[float]]) -> 
     return chart
 
 
-def draw_totals(rows: Mapping[str, Sequence[tuple[str, float]]], threshold: float) -> Chart:
-    "A bar for each row, made of named shares laid end to end, and a line at the threshold."
+def draw_totals(rows: Mapping[str, Sequence[tuple[str, float]]]) -> Chart:
+    "A bar for each row, made of named shares laid end to end."
     chart = Chart(6, 0.8 + 0.5 * len(rows))
     axis = chart.subplots()
     for row, parts in enumerate(rows.values()):
@@ -52,8 +52,6 @@ def draw_totals(rows: Mapping[str, Sequence[tuple[str, float]]], threshold: floa
                 )
             total += share
         axis.text(total + 0.015, row, f"{total:.2f}", va="center", weight="bold")
-    axis.axvline(threshold, color=ORANGE, linestyle="--", linewidth=2)
-    axis.text(threshold, -0.55, f"threshold {threshold:g}", ha="center", va="bottom")
     _share_axis(axis, list(rows))
     return chart
 
@@ -73,15 +71,15 @@ def _graph(statements: Iterable[str], alt: str) -> Figure:
 def _as_sum(weights: Weights) -> list[str]:
     "The terms of a weighted sum, one to a line."
     return [
-        f"{weight:+g}{'' if name == 'bias' else f' × {name}'}".replace("-", "−")
+        f"{weight:+g}{' (bias)' if name == 'bias' else f' × {name}'}".replace("-", "−")
         for name, weight in weights.items()
     ]
 
 
 def draw_network(units: Mapping[str, Weights], weights: Weights) -> Figure:
-    "Evidence, a hidden layer and a score. Each box shows its own weighted sum."
+    "Evidence, a hidden layer and a raw score. Each box shows its own weighted sum."
     statements, sentences = ["nodesep=0.4; ranksep=0.35"], []
-    for name, its_weights in {**units, "score": weights}.items():
+    for name, its_weights in {**units, "raw score": weights}.items():
         terms = _as_sum(its_weights)
         lines = "".join(f'{escape(term)}<br align="left"/>' for term in terms)
         look = _MARKED if name in units else 'fillcolor="#bfe6d9"'
@@ -109,17 +107,19 @@ def draw_passes() -> Figure:
 # %% ../../../nbs/engine/course/figures_ranking.ipynb #68458d08
 def draw_steps(scores: pd.Series, builds_on: Mapping[str, str], measure: str) -> Chart:
     "A mark at each step's score, on a bar from the score of the step that it builds on."
-    chart = Chart(7, 0.8 + 0.36 * len(scores))
+    chart = Chart(7, 0.8 + 0.4 * len(scores))
     axis, notes = chart.subplots(), []
     for row, (step, score) in enumerate(scores.items()):
         note = f"{score:.1f}"
         if step in builds_on:
             before = scores[builds_on[step]]
             axis.barh(row, score - before, left=before, height=0.55, color=BLUE if score > before else ORANGE)
+            if list(builds_on.values()).count(builds_on[step]) > 1:
+                axis.axhspan(row - 0.5, row + 0.5, color=PALE, alpha=0.5, linewidth=0, zorder=0)
             note += f" ({score - before:+.1f})".replace("-", "−")
         axis.plot(score, row, marker="|", color="black", markersize=14, markeredgewidth=2)
         notes.append(note)
-    label_rows(axis, [fill(step, 27) for step in scores.index])
+    label_rows(axis, [fill(step, 33) for step in scores.index])
     axis.set_xlim(scores.min() - 1, scores.max() + 1)
     axis.set_xlabel(measure)
     margin = axis.secondary_yaxis("right")
