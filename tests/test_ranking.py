@@ -13,7 +13,7 @@ from rankedcoref.course.examples import practice
 from rankedcoref.extensions import ranks as fast_ranks
 from rankedcoref.pipeline.markables import find_markables
 from rankedcoref.ranking._chain_evidence import ChainEvidence
-from rankedcoref.ranking._learning import _forward, _roles, _shares, _slopes
+from rankedcoref.ranking._learning import _forward, _roles, _slopes, shares_of
 from rankedcoref.textbook.choosing import chain_so_far, choose, genders_clash, rough_chains
 from rankedcoref.textbook.ranking import Contest, layer, loss, score, shares_in, shortfalls, step
 from rankedcoref.textbook.ranks import learn_ranks
@@ -32,7 +32,7 @@ def test_same_shares_and_slopes(contests, weights):
     anaphor = np.array([n for n, contest in enumerate(contests) for _ in contest.right])
     right = np.concatenate([contest.right for contest in contests])
     assert np.allclose(
-        np.concatenate([shares_in(one, weights) for one in contests]), _shares(scores, anaphor)
+        np.concatenate([shares_in(one, weights) for one in contests]), shares_of(scores, anaphor)
     )
     assert np.allclose(
         np.concatenate([shortfalls(one, weights) for one in contests]), -_slopes(scores, anaphor, right)

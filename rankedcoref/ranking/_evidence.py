@@ -49,8 +49,8 @@ class Evidence:
                     rows[:, low:high] = values[some]
             yield some, rows
 
-    def of_markables(self) -> np.ndarray:
-        return np.concatenate([rows for _, rows in self._markable_stretches()])
+    def of_markables(self, precision: type = np.float32) -> np.ndarray:
+        return np.concatenate([rows.astype(precision, copy=False) for _, rows in self._markable_stretches()])
 
     def roles(self, passes: Sequence[_Weights]) -> list[Roles]:
         "`_roles(weights, self.of_markables())` for each pass, without ever holding that whole matrix."
