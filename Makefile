@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 READY := .venv/.ready
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lab docs replicate bench export outputs lint pins data report
+.PHONY: demo test lab docs replicate bench export outputs lint pins neural data report
 
 # The library alone, which is all that the demo needs.
 .venv/.library: requirements.txt pyproject.toml
@@ -36,7 +36,7 @@ docs: $(READY)
 replicate: $(READY)
 	$(BIN)/rankedcoref replicate
 
-bench: $(READY)
+bench: neural
 	$(BIN)/python tools/bench.py
 	$(BIN)/python tools/profile_textbook.py
 
@@ -50,7 +50,7 @@ export: $(READY)
 	rm rankedcoref/data/results/published.csv # data/ holds the original
 
 # Run the lessons and store their outputs.
-outputs: export
+outputs: export neural
 	$(BIN)/python tools/outputs.py
 
 lint: $(READY)
@@ -63,14 +63,19 @@ lint: $(READY)
 pins: $(READY)
 	$(BIN)/python tools/check_pins.py
 
+# Add PyTorch, transformers and the encoder, which only the neural system needs.
+neural: $(READY)
+	$(BIN)/python -m pip install --quiet -c requirements.txt -r requirements-neural.txt
+	$(BIN)/rankedcoref resolve examples/news.txt --system neural
+
 # Rebuild the shipped lexicon and models. This needs PyTorch, so it has an environment of its own.
-.venv-data/.ready: data_prep/requirements.txt requirements.txt
+.venv-data/.ready: data_prep/requirements.txt requirements.txt requirements-neural.txt
 	$(PYTHON) -m venv .venv-data
 	.venv-data/bin/python -m pip install --quiet -c requirements.txt -r data_prep/requirements.txt -e .
 	touch $@
 
 data: .venv-data/.ready
-	for step in lexicon surnames sentences network resolvers rewriting; do .venv-data/bin/python -m data_prep.$$step || exit 1; done
+	for step in lexicon surnames sentences network resolvers rewriting neural; do .venv-data/bin/python -m data_prep.$$step || exit 1; done
 
-report: $(READY)
+report: neural
 	$(BIN)/python -m data_prep.report

@@ -1,74 +1,57 @@
-"""Measure the pipeline and `best`, for the lessons and the model card: `python -m data_prep.report [PART...]`."""
+"""Measure the pipeline, `best` and `neural`, for the lessons and the model cards: `python -m data_prep.report [PART...]`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
+from data_prep.caching import caching
 from data_prep.casts import casts
+from data_prep.measures import conll_scores, corpus_rows, gap_rows, step_row
+from data_prep.neural_report import neural, neural_gap, neural_plain, neural_rewriting, neural_steps
 from data_prep.plain import plain
 from data_prep.quotations import quotations
-from data_prep.rewriting import raw, rewriting
+from data_prep.rewriting import rewriting
 from data_prep.stages import pipeline
-from rankedcoref import Resolver, System, score, system
+from rankedcoref import Resolver, System, system
 from rankedcoref.corpora import load
-from rankedcoref.evaluation._resampling import draw_documents, interval_of, resampled_scores
-from rankedcoref.evaluation.scoring import score_gap
 from rankedcoref.ranking._evidence import GROUPS
 from rankedcoref.ranking._ranks import ALL_CONSTRAINTS
 from rankedcoref.replication._stored import as_csv
+from rankedcoref.resolver._named import UNTRAINED
 from rankedcoref.resolver._training import relearning
 
 
 def best() -> Iterator[dict[str, Any]]:
-    def rows(
-        corpus: str, split: str, setting: str, resolver: Resolver, as_raw: bool = False
-    ) -> Iterator[dict[str, Any]]:
-        keys = load(corpus, split)
-        results = list(resolver.resolve_many(map(raw, keys) if as_raw else keys))
-        for match in ("head", "exact"):
-            scores = score(keys, results, match=match, singletons="drop")
-            _, low, high = interval_of(
-                resampled_scores(scores, "conll", "f1", draw_documents(len(keys), 2000, 0))
-            )
-            common = {"corpus": corpus, "split": split, "setting": setting, "match": match}
-            yield {**common, "genre": "all", "f1": scores["conll"].f1, "low": low, "high": high}
-            genres = np.array([key.genre for key in keys])
-            for genre in (
-                sorted(set(genres)) if (corpus, split, setting) == ("ontogum", "test", "given words") else ()
-            ):
-                yield {**common, "genre": genre, "f1": scores._only(genres == genre)["conll"].f1}
-
     for split in ("dev", "test"):
-        yield from rows("ontogum", split, "given words", Resolver())
-    yield from rows(
-        "ontogum", "test", "given words, no constraints", Resolver(system("best").using(constraints=()))
-    )
-    yield from rows("ontogum", "test", "given words, spaCy", Resolver(pipeline="spacy"))
-    yield from rows("ontogum", "test", "raw text", Resolver(), True)
-    yield from rows("ontogum", "test", "raw text, spaCy", Resolver(pipeline="spacy"), True)
-    yield from rows("litbank", "test", "given words", Resolver())
+        yield from corpus_rows("ontogum", split, "given words", Resolver())
+    bare, spacy = Resolver(system("best").using(constraints=())), Resolver(pipeline="spacy")
+    yield from corpus_rows("ontogum", "test", "given words, no constraints", bare)
+    yield from corpus_rows("ontogum", "test", "given words, spaCy", spacy)
+    yield from corpus_rows("ontogum", "test", "raw text", Resolver())
+    yield from corpus_rows("ontogum", "test", "raw text, spaCy", spacy)
+    yield from corpus_rows("litbank", "test", "given words", Resolver())
 
 
 def gap() -> Iterator[dict[str, Any]]:
-    for split in ("validation", "development"):
-        keys = load("gap", split)
-        yield {"split": split, **score_gap(keys, Resolver().resolve_many(keys))}
+    return gap_rows(Resolver())
+
+
+def systems() -> Iterator[dict[str, Any]]:
+    """Each system as it ships, on OntoGUM test."""
+    for name in UNTRAINED:
+        yield {
+            "system": name,
+            **conll_scores("test", Resolver(caching(system(name)) if name == "neural" else name)),
+        }
 
 
 def ablation_row(step: str, trial: System, train: bool) -> dict[str, Any]:
-    resolver, keys, snippets = Resolver(trial), load("ontogum", "dev"), load("gap", "validation")
-    if train:
-        resolver = resolver.fit(load("ontogum", "train"))
-    results = list(resolver.resolve_many(keys))
-    scores = {
-        match: score(keys, results, match=match, singletons="drop")["conll"].f1 for match in ("head", "exact")
-    }
-    return {"step": step, **scores, "GAP": score_gap(snippets, resolver.resolve_many(snippets))["overall"]}
+    resolver = Resolver(trial).fit(load("ontogum", "train")) if train else Resolver(trial)
+    return step_row(step, resolver)
 
 
 def ablation() -> list[dict[str, Any]]:
@@ -103,8 +86,10 @@ def ablation() -> list[dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (pipeline, best, gap, rewriting, quotations, casts, plain, ablation)
+    about_best = (pipeline, best, gap, rewriting, quotations, casts, plain, ablation)
+    about_neural = (neural, neural_gap, neural_steps, neural_plain, neural_rewriting, systems)
+    parts: dict[str, Callable[[], Iterable[dict[str, Any]]]] = {
+        part.__name__: part for part in (*about_best, *about_neural)
     }
     for name in sys.argv[1:] or parts:
         Path(f"nbs/results/{name}.csv").write_text(

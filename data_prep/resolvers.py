@@ -75,7 +75,7 @@ class Trial:
         ]
 
 
-def with_learned_ranks(system: System) -> System:
+def with_learned_ranks(system: System, thresholds: Sequence[float] = (0.2, 0.25, 0.3, 0.35)) -> System:
     """Choose the threshold, then the scores of the constraints that may be soft, by CoNLL F1 on ontogum dev.
 
     GAP's validation set has a quarter of a vote, and the tuning half of the plain cases a tenth.
@@ -91,7 +91,7 @@ def with_learned_ranks(system: System) -> System:
 
     system = system.rescored(dict.fromkeys(REPLACED, 0))
     sure = system.using(constraints=PLAIN_CONSTRAINTS)
-    threshold = max((0.2, 0.25, 0.3, 0.35), key=lambda t: quality(relearning(sure, threshold=t)))
+    threshold = max(thresholds, key=lambda t: quality(relearning(sure, threshold=t)))
     system = relearning(system, threshold=threshold)
     open_to_learning = [c for c in system.constraints if c.score and c not in PLAIN_CONSTRAINTS]
 

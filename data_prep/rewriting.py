@@ -15,7 +15,7 @@ from joblib import Parallel, delayed
 from sklearn.linear_model import LogisticRegression
 
 from data_prep.resolvers import with_trained_ranker
-from rankedcoref import Document, Resolver, Result, system
+from rankedcoref import Document, Resolver, Result, System, system
 from rankedcoref.corpora import load
 from rankedcoref.document._resources import data_file
 from rankedcoref.document.align import head_of, project
@@ -62,7 +62,7 @@ def rewriting() -> Iterator[dict[str, Any]]:
         yield from measured(split)
 
 
-def measured(split: str, name: str = "best") -> Iterator[dict[str, Any]]:
+def measured(split: str, name: str | System = "best") -> Iterator[dict[str, Any]]:
     judged: list[tuple[float, bool]] = []
     keys = load("ontogum", split)
     for key in keys:

@@ -43,6 +43,7 @@ website:
           - reference/command_line.ipynb
           - reference/formats.ipynb
           - reference/model_card.ipynb
+          - reference/neural_card.ipynb
           - reference/speed.ipynb
           - reference/interpretations.ipynb
           - reference/upgrading.ipynb
@@ -66,6 +67,7 @@ website:
           - { section: ng_cardie, contents: "engine/ng_cardie/*" }
           - { section: ranking, contents: "engine/ranking/*" }
           - { section: extensions, contents: "engine/extensions/*" }
+          - { section: neural, contents: "engine/neural/*" }
           - { section: resolver, contents: "engine/resolver/*" }
           - { section: replication, contents: "engine/replication/*" }
           - { section: course, contents: "engine/course/*" }

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from copy import copy
 from functools import partial
+from importlib.util import find_spec
 from inspect import isfunction
 from pathlib import Path
 
@@ -35,6 +36,21 @@ def corpus():
             need(False, str(error))
 
     return load
+
+
+def need_the_neural_extra():
+    need(find_spec("torch") and find_spec("transformers"), "Run `make neural`.")
+
+
+@pytest.fixture(scope="session")
+def encoder_folder():
+    """The real encoder, which no test downloads."""
+    need_the_neural_extra()
+    from rankedcoref.neural._loading import _in_cache
+
+    folder = _in_cache(rankedcoref.system("neural").scorer.encoder.name)
+    need(folder, "Run `make neural`.")
+    return folder
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ from tools.staleness import stale_outputs
 
 PACKAGE = ROOT / "rankedcoref"
 LABS = named("labs/")
+NEURAL = named("engine/neural/", "guides/using_neural")  # every other page must run without the extra
 PAGES = [path for path in NOTEBOOKS if path not in LABS + named("engine/")]
 
 # The first lines of every script: an example that names another machine fails before it can reach it.
@@ -51,13 +52,17 @@ def needs_a_kernel(path):
 
 
 @each([path for path in NOTEBOOKS if path not in LABS and needs_a_kernel(path)])
-def test_stored_outputs_are_those_of_a_fresh_run(path):
+def test_stored_outputs_are_those_of_a_fresh_run(path, request):
+    if path in NEURAL:
+        request.getfixturevalue("encoder_folder")
     stale = stale_outputs(read(path), executed(path))
     assert not stale, "\n".join([f"Run `python tools/outputs.py nbs/{name(path)}.ipynb`.", *stale])
 
 
 @each([path for path in PAGES if shown_code(read(path))])
-def test_shown_code_and_solutions_run_as_a_script_without_checkout_or_corpora(path, tmp_path):
+def test_shown_code_and_solutions_run_as_a_script_without_checkout_or_corpora(path, tmp_path, request):
+    if path in NEURAL:
+        request.getfixturevalue("encoder_folder")
     script = tmp_path / "copied.py"
     script.write_text("\n\n".join([OFFLINE, *shown_code(read(path))]), "utf-8")
     settings = {"RANKEDCOREF_DATA": str(tmp_path / "no corpora"), "MPLBACKEND": "agg", "PYTHONUTF8": "1"}
@@ -144,4 +149,5 @@ def test_every_module_has_one_notebook_and_imports():
     modules = [".".join(path.relative_to(PACKAGE).with_suffix("").parts) for path in files]
     assert sorted(modules) == sorted(declared)
     for module in modules:
-        importlib.import_module(f"rankedcoref.{module}")
+        if not module.startswith("neural._"):  # their notebooks run them, with the extra
+            importlib.import_module(f"rankedcoref.{module}")

@@ -1,4 +1,4 @@
-"""Measure speed, start-up and scale on one core, and store the figures in nbs/results/."""
+"""Measure speed, start-up and scale on one core, for nbs/results/: `python tools/bench.py [PART...]`."""
 
 import os
 
@@ -17,7 +17,8 @@ from pathlib import Path
 
 import rankedcoref
 
-SYSTEMS = ("best", "thesis")
+QUICK = ("best", "thesis", "soon", "ranked", "ng-cardie")
+SYSTEMS = ("best", "thesis")  # for the measures of scale
 SHAPES = {
     "one name 5,000 times": "Nora Quill sailed. " * 5_000,
     "only pronouns": "he she it they him her them his. " * 12_500,
@@ -63,7 +64,7 @@ def child(task: str, system: str) -> None:
 
 def measure(task: str, system: str, texts: list[str]) -> list:
     run = subprocess.run(
-        [sys.executable, __file__, task, system],
+        [sys.executable, __file__, "child", task, system],
         input=json.dumps(texts),
         stdout=subprocess.PIPE,
         text=True,
@@ -88,43 +89,61 @@ def wall_seconds(*arguments: str) -> float:
     return round(sorted(times)[1], 2)
 
 
-def main() -> None:
-    rankedcoref.resolve("spaCy's model must be installed.", pipeline="spacy")
+def speed() -> list:
+    rankedcoref.resolve("spaCy's model must be installed.", "neural", pipeline="spacy")
     keys = rankedcoref.corpora.load("gum", "test")
     texts, words = [key.text for key in keys], sum(len(key.tokens) for key in keys)
-    timed = fastest([("speed", name, texts) for name in ("spaCy", *SYSTEMS)], runs=7)
+    timed = fastest([("speed", name, texts) for name in ("spaCy", *QUICK)], runs=7)
+    timed += fastest([("speed", "neural", texts)], runs=2)
     rate = {name: words / seconds for _, name, seconds, _ in timed}
     start = {
         name: wall_seconds("-m", "rankedcoref", "resolve", "examples/news.txt", "--system", name)
-        for name in SYSTEMS
+        for name in (*QUICK, "neural")
     }
     start["spaCy"] = wall_seconds("-c", "import spacy; spacy.load('en_core_web_sm')")
-    speed = [
-        (name, round(rate[name], -2), round(rate[name] / rate["spaCy"], 1), start[name]) for name in rate
+    return [
+        (name, float(f"{rate[name]:.3g}"), round(rate[name] / rate["spaCy"], 1), start[name]) for name in rate
     ]
-    scale = fastest(
+
+
+def scale() -> list:
+    rows = fastest(
         [(f"{n:,} words of novels", name, [book(n)]) for name in SYSTEMS for n in (10_000, 100_000)]
     )
     once = {"1,000,000 words of novels": book(1_000_000), **SHAPES}
-    scale += [measure(task, name, [text]) for task, text in once.items() for name in SYSTEMS]
+    return rows + [measure(task, name, [text]) for task, text in once.items() for name in SYSTEMS]
 
-    import pandas as pd
 
+def neural_scale() -> list:
+    return [measure(f"{n:,} words of novels", "neural", [book(n)]) for n in (10_000, 100_000)]
+
+
+def machine() -> list:
     described = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
     names = [line.split(":")[1].strip() for line in described.splitlines() if line.startswith("model name")]
-    machine = [([*names, platform.processor()][0], platform.system(), platform.python_version())]
-    for name, rows, columns in [
-        ("speed", speed, ["system", "words per CPU second", "times spaCy", "seconds to start"]),
-        ("scale", scale, ["text", "system", "CPU seconds", "peak MB"]),
-        ("machine", machine, ["processor", "system", "python"]),
-    ]:
-        table = pd.DataFrame(rows, columns=columns)
+    return [([*names, platform.processor()][0], platform.system(), platform.python_version())]
+
+
+PARTS = {
+    "speed": (speed, ["system", "words per CPU second", "times spaCy", "seconds to start"]),
+    "scale": (scale, ["text", "system", "CPU seconds", "peak MB"]),
+    "neural_scale": (neural_scale, ["text", "system", "CPU seconds", "peak MB"]),
+    "machine": (machine, ["processor", "system", "python"]),
+}
+
+
+def main(names: list[str]) -> None:
+    import pandas as pd
+
+    for name in names or PARTS:
+        rows, columns = PARTS[name]
+        table = pd.DataFrame(rows(), columns=columns)
         table.to_csv(f"nbs/results/{name}.csv", index=False, float_format="%g", lineterminator="\n")
         print(table.to_string(index=False), end="\n\n")
 
 
 if __name__ == "__main__":
     try:
-        child(*sys.argv[1:]) if sys.argv[1:] else main()
+        child(*sys.argv[2:]) if sys.argv[1:2] == ["child"] else main(sys.argv[1:])
     except rankedcoref.InputError as error:
         sys.exit(str(error))

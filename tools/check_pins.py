@@ -17,6 +17,7 @@ OLDEST, NEWER = "3.11.0", "3.13"
 LIBRARY = ["pyproject.toml", "--constraints", "requirements.txt"]
 COURSE = [*LIBRARY, "--extra", "lab"]
 DEVELOPMENT = ["requirements.txt", "pyproject.toml"]
+NEURAL = [*LIBRARY, "--extra", "neural"]
 DATA = [*LIBRARY, "data_prep/requirements.txt"]
 
 EVERYWHERE = list(PLATFORMS)
@@ -26,6 +27,12 @@ PROMISES = [  # what, its files, its Python, its platforms
     ("the course", COURSE, NEWER, EVERYWHERE),
     ("development", DEVELOPMENT, OLDEST, BAR_WINDOWS_ON_ARM),
     ("development", DEVELOPMENT, NEWER, BAR_WINDOWS_ON_ARM),
+    (
+        "the neural extra",
+        NEURAL,
+        NEWER,
+        ["Linux on x86-64", "Linux on ARM", "macOS on ARM", "Windows on x86-64"],
+    ),
     ("make data", DATA, OLDEST, ["Linux on x86-64"]),
 ]
 

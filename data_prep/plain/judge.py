@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from data_prep.plain.notation import Case, Pair
 from data_prep.plain.suite import HALVES, cases
-from rankedcoref import Resolver, Result
+from rankedcoref import Resolver, Result, System
 
 
 class Verdict(NamedTuple):
@@ -31,7 +31,7 @@ def passes(case: Case, result: Result) -> bool:
     return not faults(case, result)
 
 
-def judged(chosen: Iterable[Case], system: str = "best") -> list[Verdict]:
+def judged(chosen: Iterable[Case], system: str | System = "best") -> list[Verdict]:
     resolver = Resolver(system)
     return [Verdict(case, faults(case, resolver.resolve(case.text))) for case in chosen]
 
@@ -52,7 +52,7 @@ def rows(half: str, verdicts: Sequence[Verdict]) -> Iterator[dict[str, Any]]:
         }
 
 
-def plain(halves: Iterable[str] = HALVES, system: str = "best") -> Iterator[dict[str, Any]]:
+def plain(halves: Iterable[str] = HALVES, system: str | System = "best") -> Iterator[dict[str, Any]]:
     """The rows of `nbs/results/plain.csv`."""
     for half in halves:
         yield from rows(half, judged(cases(half), system))

@@ -166,7 +166,7 @@ def _cast(options: Namespace) -> Cast:
 
 
 def _resolve(options: Namespace) -> int:
-    resolver = named_or_saved(options.system, options.pipeline)
+    resolver = named_or_saved(options.system, options.pipeline, options.encoder, options.device)
     cast, plan = _cast(options), planned(options)
     output = _Output(plan.to, options.threshold, options.first_person)
     tally = _Tally(done=plan.finished, failed=plan.unreadable)

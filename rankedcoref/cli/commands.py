@@ -95,12 +95,12 @@ def _train(options: Namespace) -> int:
     inputs = [file for name in options.data for file in files_in(name, options.source)]
     never_an_input([Path(options.output)], [*inputs, Path(options.settings or ".")])
     refuse_read_only(options.output)  # now, rather than after the training
+    pipeline = options.pipeline or "embedded"
+    resolver = Resolver(untrained, pipeline=pipeline, encoder=options.encoder, device=options.device)
     documents = [document for name in options.data for document in _keys(name, options, "train")]
     print(f"Training {options.system} on {len(documents)} documents.", file=sys.stderr)
     name = ", ".join(Path(name).name for name in options.data)
-    Resolver(untrained, pipeline=options.pipeline or "embedded").fit(documents, name=name).save(
-        options.output
-    )
+    resolver.fit(documents, name=name).save(options.output)
     return 0
 
 

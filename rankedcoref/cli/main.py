@@ -60,10 +60,13 @@ def _parsers() -> dict[str, ArgumentParser]:
     resolve, score, train, fetch, replicate, labs, grade = (
         parser.add_argument for parser in parsers.values()
     )
-    systems, data = "soon, ranked, thesis, ng-cardie or best", "a file, a folder, CORPUS or CORPUS:SPLIT"
+    systems, data = (
+        "soon, ranked, thesis, ng-cardie, best or neural",
+        "a file, a folder, CORPUS or CORPUS:SPLIT",
+    )
     resolve("files", nargs="+", metavar="FILE", help="a file, a folder, or - for standard input")
     resolve(
-        "--system", default="best", metavar="NAME|MODEL", help=f"{systems} (the default), or a model file"
+        "--system", default="best", metavar="NAME|MODEL", help=f"{systems}, or a model file (default: best)"
     )
     formats = "summary json html csv rewrite conllu conll muc jsonl entities quotations"
     resolve("--to", choices=formats.split())
@@ -164,6 +167,8 @@ def _parsers() -> dict[str, ArgumentParser]:
         add("--encoding", default="utf-8", metavar="NAME")
     for add in (resolve, train):
         add("--pipeline", choices=["embedded", "spacy"])
+        add("--encoder", metavar="FOLDER", help="for neural: your own copy of its encoder")
+        add("--device", metavar="NAME", help="for neural: where PyTorch runs it, such as cuda (default: cpu)")
     for add in (train, replicate):
         add("--settings", metavar="FILE", help="values that override settings.ini")
     return {"": top, **parsers}

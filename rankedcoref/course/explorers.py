@@ -120,6 +120,7 @@ _MOST_LISTED = 6
 _PROPOSERS = {
     "tree": "The decision tree",
     "ranker": "The ranker",
+    "neural": "The neural ranker",
     "must-link-to-something": "The rule must-link-to-something",
 }
 _EFFECTS = {

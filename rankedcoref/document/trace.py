@@ -27,7 +27,7 @@ class Link:
 
     antecedent: Mention
     anaphor: Mention
-    source: str  # "tree", "ranker", "must-link-to-something", "user" or a must-link's name
+    source: str  # "tree", "ranker", "neural", "must-link-to-something", "user" or a must-link's name
     score: float
     status: str  # "kept", "refused" when proposed, or "cut" by a later link
     reason: str = ""  # the tree's rule, or what the source means

@@ -11,11 +11,13 @@ from .core import Resolver
 from .storage import _names_a_file
 
 # %% ../../nbs/engine/resolver/choosing.ipynb #c193440f
-def named_or_saved(name: str, pipeline: str | None) -> Resolver:
+def named_or_saved(
+    name: str, pipeline: str | None, encoder: str | None = None, device: str | None = None
+) -> Resolver:
     "The resolver that the command line's --system means."
     if not _names_a_file(name):
-        return Resolver(name, pipeline=pipeline or "embedded")
-    saved = Resolver.load(name)
+        return Resolver(name, pipeline=pipeline or "embedded", encoder=encoder, device=device)
+    saved = Resolver.load(name, encoder=encoder, device=device)
     if pipeline not in (None, saved.pipeline):
         raise InputError(f"{name}: this model needs the {saved.pipeline} pipeline. Leave out --pipeline.")
     return saved

@@ -21,6 +21,7 @@ from ..constraints.unary import cannot_link_to_anything
 from ..document.model import InputError
 from ..pipeline.table import Markables
 from ._binding import Binding
+from ._edges import with_edges
 from .entities import Entity
 from .systems import System
 from ..scorers.protocol import Proposals
@@ -60,6 +61,7 @@ def run_system(
     listed: Mapping[int, Entity] | None = None,
     proposals: Proposals | None = None,  # the scorer's, if they are known already
     forest: Callable[..., Forest] | None = None,  # other trees to cut, made from the markables and objections
+    keep_edges: bool = False,  # the phrases are the user's own
 ) -> Run:
     removed, listed = None, listed or {}
     if system.cannot_link_to_anything:
@@ -90,6 +92,9 @@ def run_system(
         fallback=system.must_link_to_something,
         together=[(i, j) for i, j in rows],
     )
-    return Run(
-        markables, removed, proposals, state.proposed, chains._records, chains.groups(), cannot.row, listed
-    )
+    groups = chains.groups()
+    # A scorer's edges take in appositives, so they suit only a system whose phrases do.
+    if proposals.edges is not None and system.markables.appositives and not keep_edges:
+        chained = [cannot.row[node] for group in groups for node in group]
+        markables = with_edges(markables, proposals.edges, chained)
+    return Run(markables, removed, proposals, state.proposed, chains._records, groups, cannot.row, listed)

@@ -31,6 +31,7 @@ from ._as_listed import characters_of, listed_nodes, reanalysed, redescribed
 from ._batches import outcomes
 from ._cast import Cast, check_genders
 from ._cast_table import Entities, cast_of
+from ._encoders import with_encoder
 from ._known import Place, genders_of, pairs_of, spans_of
 from ._occurrences import occurrences
 from ._run import Run, run_system
@@ -80,13 +81,15 @@ class Resolver:
 
     def __init__(
         self,
-        system: str | System = "best",  # soon, ranked, thesis, ng-cardie, best, or a value
+        system: str | System = "best",  # soon, ranked, thesis, ng-cardie, best, neural, or a value
         *,
         pipeline: str | Pipeline = "embedded",  # or "spacy", or a pipeline of your own
+        encoder: str | Path | None = None,  # for neural: a folder with your own copy of its encoder
+        device: str | None = None,  # for neural: where PyTorch runs the encoder, such as "cuda"
     ) -> None:
-        self.system = storage.system(system)
         self.pipeline = pipeline
         self._pipeline()  # refuses an unknown one at once
+        self.system = with_encoder(storage.system(system), encoder, device)
 
     def _pipeline(self) -> Pipeline:
         found = storage._PIPELINES.get(self.pipeline) if isinstance(self.pipeline, str) else self.pipeline
@@ -121,6 +124,15 @@ class Resolver:
     def _work(self, cast: Cast, text: str | Document) -> Run:
         markables, listed = self._markables(self._analyse(text), cast)
         return run_system(self.system, markables, listed=listed)
+
+    def _work_together(self, cast: Cast, texts: list[str | Document]) -> list[Run]:
+        scorer: Any = self.system.scorer
+        found = [self._markables(self._analyse(text), cast) for text in texts]
+        proposed = scorer.propose_many([markables for markables, _ in found])
+        return [
+            run_system(self.system, markables, listed=listed, proposals=proposals)
+            for (markables, listed), proposals in zip(found, proposed, strict=True)
+        ]
 
     def resolve(
         self,
@@ -157,6 +169,7 @@ class Resolver:
             together=[(_node(markables, a), _node(markables, b)) for a, b in together],
             apart=[(_node(markables, a), _node(markables, b)) for a, b in apart],
             listed=listed,
+            keep_edges=mentions is not None,
         )
         return Result(source, system, run)
 
@@ -176,7 +189,10 @@ class Resolver:
     def _results(
         self, texts: Iterable[Any], jobs: int, progress: bool, errors: str, cast: Cast
     ) -> Iterator[Any]:
-        finished = outcomes(partial(self._work, cast), texts, jobs)
+        # Removing markables would renumber them after the scorer had seen them.
+        gains = hasattr(self.system.scorer, "propose_many") and not self.system.cannot_link_to_anything
+        together = partial(self._work_together, cast) if gains else None
+        finished = outcomes(partial(self._work, cast), texts, jobs, together)
         if progress:
             from tqdm.auto import tqdm
 
@@ -227,9 +243,12 @@ class Resolver:
         scorer: Scorer
         | None = None,  # any scorer of the saved one's class; the saved state is put into a copy
         pipeline: Pipeline | None = None,
+        encoder: str | Path | None = None,
+        device: str | None = None,
     ) -> "Resolver":
         "Open a saved model. Pass again whatever parts of it are your own code."
         system, needed = storage._load(path, constraints, features, scorer, pipeline)
+        system = with_encoder(system, encoder, device)
         try:
             cls(system.using(constraints=())).resolve("Ann said she lost her hat.").explain("she")
         except Exception as error:  # a file can be whole and still hold nonsense
@@ -252,7 +271,9 @@ def resolve(
     system: str | System = "best",
     *,
     pipeline: str | Pipeline = "embedded",
+    encoder: str | Path | None = None,
+    device: str | None = None,
     **known: Any,  # what you know already; see `Resolver.resolve`
 ) -> Result:
     "Resolve one text with a named system, or a system value."
-    return Resolver(system, pipeline=pipeline).resolve(text, **known)
+    return Resolver(system, pipeline=pipeline, encoder=encoder, device=device).resolve(text, **known)

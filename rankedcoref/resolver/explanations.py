@@ -110,7 +110,8 @@ def _why_pair(result: Any, first: Any, second: Any) -> str:
             lines.append(f"  {'Instead: ' * (link.status == 'kept')}{_told(link, links)}")
     rows = [result._run.row[node] for node in sorted(nodes)]
     [(score, reason)] = result._judged([(min(rows), max(rows))])
-    lines.append(f"  The {result._system.scorer.name} gives this pair {score:.3g}: {reason}")
+    scorer = result._system.scorer
+    lines.append(f"  The {getattr(scorer, 'title', scorer.name)} gives this pair {score:.3g}: {reason}")
     pair = result._run.markables[min(rows)], result._run.markables[max(rows)]
     against = [c for c in result._system.constraints if c.score < 0 and c.predicate(*pair)]
     return "\n".join(lines + [f"  {c.name} ({c.score:g}) objects: {_in_words(c)}" for c in against])

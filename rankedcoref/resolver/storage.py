@@ -23,6 +23,7 @@ from ..document.model import InputError
 from ..extensions.ng_cardie import ALL_FEATURES
 from ..extensions.ranker import Ranker
 from ..formats._streams import written_whole
+from ..neural.ranker import NeuralRanker
 from ..pipeline.markables import MarkableOptions
 from ..pipeline.protocol import EmbeddedPipeline, Pipeline, SpacyPipeline
 from ..ranking._ranks import ALL_CONSTRAINTS
@@ -37,7 +38,7 @@ from ..textbook.features import Feature
 # %% ../../nbs/engine/resolver/storage.ipynb #9e7dc664
 _FORMAT = 1
 _PIPELINES: dict[str, Pipeline] = {"embedded": EmbeddedPipeline(), "spacy": SpacyPipeline()}
-_SCORERS: dict[str, Scorer] = {scorer.name: scorer for scorer in (TreeScorer(), Ranker())}
+_SCORERS: dict[str, Scorer] = {scorer.name: scorer for scorer in (TreeScorer(), Ranker(), NeuralRanker())}
 _FEATURES = {feature.name: feature for feature in (*SOON_FEATURES, *ALL_FEATURES)}
 _CONSTRAINTS = {constraint.name: constraint for constraint in ALL_CONSTRAINTS}
 _KEPT_KEYS = {"kind", "features", "own_features"}
@@ -187,7 +188,7 @@ def _shipped_scorer(name: str) -> Scorer:
 
 
 def system(name: str | System) -> System:
-    "A named system, trained: soon, ranked, thesis, ng-cardie or best."
+    "A named system, trained: soon, ranked, thesis, ng-cardie, best or neural."
     if isinstance(name, System):
         return name
     if not isinstance(name, str | os.PathLike):

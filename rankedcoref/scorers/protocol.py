@@ -40,6 +40,8 @@ class Proposals(NamedTuple):
     score: list[float]
     shortlist: Shortlist | None = None  # None if every earlier markable in the window is a candidate
     second: "Proposals | None" = None  # what to try if the first choice is refused
+    edges: np.ndarray | None = None  # a better first word and end for each markable's phrase
+    notes: np.ndarray | None = None  # for `explain`: a row for each pair on the shortlist
 
 
 class State(NamedTuple):
