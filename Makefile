@@ -79,3 +79,4 @@ data: .venv-data/.ready
 
 report: neural
 	$(BIN)/python -m data_prep.report
+	$(BIN)/python -m data_prep.attention

@@ -5,7 +5,7 @@ import re
 
 from notebooks import NOTEBOOKS, code_cells, each, is_exported, is_hidden, name, named, python_blocks, read
 
-ALGORITHM = named("03_", "04_", "05_", *(f"07_beyond/0{number}_" for number in range(1, 5)))
+ALGORITHM = named("03_", "04_", "05_", *(f"07_beyond/0{number}_" for number in range(1, 6)))
 EVALUATION = named(*(f"06_evaluation/0{number}_" for number in range(1, 8)))
 LESSONS = named("tour", "01_", "02_") + ALGORITHM + EVALUATION
 LONGEST_CELL = 35  # lines
