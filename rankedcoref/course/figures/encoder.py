@@ -18,14 +18,17 @@ from ...replication._plotting import BLUE, GREY, ORANGE, PALE, Chart
 def draw_attention(rows: pd.DataFrame, pronoun: int) -> Chart:
     "The shares that the piece at one place gives to every piece, from rows like those of `encoder_story.csv`."
     by_head = rows[rows["pronoun"] == pronoun].groupby(["layer", "head"])
-    chart = Chart(7.6, 0.8 + 0.95 * by_head.ngroups)
+    chart = Chart(7.6, 0.8 + 1.15 * by_head.ngroups)
     axes = chart.subplots(by_head.ngroups, sharex=True, squeeze=False)[:, 0]
     for axis, ((layer, head), its) in zip(axes, by_head, strict=True):
         bars = axis.bar(its["place"], its["share"], color=BLUE)
-        axis.bar_label(bars, [f"{share:.2f}" if share >= 0.1 else "" for share in its["share"]], fontsize=8)
+        numbers = [f"{share:.2f}" if share >= 0.1 else "" for share in its["share"]]
+        axis.bar_label(bars, numbers, fontsize=8, rotation=90, padding=2)
+        axis.grid(axis="x", color=PALE, linewidth=0.5)
+        axis.set_axisbelow(True)
         axis.axvspan(pronoun - 0.5, pronoun + 0.5, color="#ffe9a8", zorder=0)
         axis.set_ylabel(f"head\n{layer}.{head}", rotation=0, ha="right", va="center", fontsize=11)
-        axis.set(ylim=(0, 1.2), yticks=[], xmargin=0.01)
+        axis.set(ylim=(0, 1.5), yticks=[], xmargin=0.01)
         axis.set_xticks(its["place"], its["piece"], rotation=90, parse_math=False)
         axis.spines[["top", "right", "left"]].set_visible(False)
     axes[-1].get_xticklabels()[pronoun].set_fontweight("bold")
