@@ -35,7 +35,10 @@ def test_the_released_interface_is_kept():
         if line.startswith("rankedcoref.resolver."):
             line = line.replace("threshold=0", "threshold=None")
         star = "" if "*" in line else r"(, )?\*"
-        grown = rf"{re.escape(line[:-1])}{star}(, \w+=([^,]+|\(.*\)))+\)"
+        start, end = re.fullmatch(
+            r"(.*?)((?:, \*\*\w+)?\))", line
+        ).groups()  # new options come before **others
+        grown = rf"{re.escape(start)}{star}(, \w+=([^,]+|\(.*\)))+{re.escape(end)}"
         assert re.fullmatch(grown, today.get(line.partition("(")[0], "")), line
 
 
