@@ -223,7 +223,8 @@ def test_a_result_pickles_without_pytorch_in_it(neural):
 
 def test_training_caches_the_encoders_output_and_learns(tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("RANKEDCOREF_CACHE", str(tmp_path / "cache"))
-    scorer = NeuralRanker(encoder=Encoder("tiny", folder=tiny_encoder), members=2)
+    edges = rankedcoref.system("neural").scorer._edges  # of another encoder, so fit must drop them
+    scorer = NeuralRanker(encoder=Encoder("tiny", folder=tiny_encoder), members=2, _edges=edges)
     untrained, train, dev = (
         Resolver(rankedcoref.system("best").using(scorer=scorer, constraints=())),
         practice("train")[:8],

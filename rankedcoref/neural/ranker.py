@@ -75,7 +75,11 @@ class NeuralRanker(Ranker):
         batches = read_all(replace(encoder, cache=encoder.cache or usual_folder()), steps)
         networks = committee(steps, batches, members=self.members, epochs=self.epochs, seed=self.seed)
         passes = (second_weights(steps, batches, networks, seed=self.seed),) if self.chain_evidence else ()
-        return replace(self, encoder=encoder, _members=tuple(n.arrays() for n in networks), _passes=passes)
+        members = tuple(network.arrays() for network in networks)
+        edges = (
+            self._edges if encoder == self.encoder else {}
+        )  # they suit only the encoder that they learned on
+        return replace(self, encoder=encoder, _members=members, _passes=passes, _edges=edges)
 
     def _check_trained(self) -> None:
         if not self._members:

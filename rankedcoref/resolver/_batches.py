@@ -45,7 +45,8 @@ def _bundles(texts: Iterable[Any], size: int = 40_000) -> Iterator[list[Any]]:
     bundle, total = [], 0
     for text in texts:
         bundle.append(text)
-        total += 200 + len(text if isinstance(text, str) else getattr(text, "text", ""))
+        characters = getattr(text, "text", text)
+        total += 200 + (len(characters) if isinstance(characters, str) else 0)
         if total >= size:
             yield bundle
             bundle, total = [], 0
