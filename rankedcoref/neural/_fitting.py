@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ._batches import Batch, whole_batch
 from ._encoder import Encoder
