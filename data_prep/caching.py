@@ -8,11 +8,8 @@ from rankedcoref.neural.ranker import NeuralRanker
 from rankedcoref.resolver._training import relearning
 
 
-def scorer_of(system: System) -> NeuralRanker:
-    assert isinstance(system.scorer, NeuralRanker)
-    return system.scorer
-
-
 def caching(system: System) -> System:
-    """The same system, but it encodes no text twice."""
-    return relearning(system, encoder=replace(scorer_of(system).encoder, cache=usual_folder()))
+    """The same system, but if it has an encoder, that reads no text twice."""
+    if not isinstance(system.scorer, NeuralRanker):
+        return system
+    return relearning(system, encoder=replace(system.scorer.encoder, cache=usual_folder()))

@@ -43,10 +43,7 @@ def gap() -> Iterator[dict[str, Any]]:
 def systems() -> Iterator[dict[str, Any]]:
     """Each system as it ships, on OntoGUM test."""
     for name in UNTRAINED:
-        yield {
-            "system": name,
-            **conll_scores("test", Resolver(caching(system(name)) if name == "neural" else name)),
-        }
+        yield {"system": name, **conll_scores("test", Resolver(caching(system(name))))}
 
 
 def ablation_row(step: str, trial: System, train: bool) -> dict[str, Any]:

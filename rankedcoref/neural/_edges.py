@@ -38,9 +38,8 @@ def choices(m: Markables, passage: Passage, side: int) -> Choices:
     "For first words give the side -1, and for last words 1. A phrase keeps its name, and stays in its sentence."
     analysis, parse, stop = m.analysis, m.analysis._parse, passage.first_word + len(passage.states)
     rows = passage.anaphors[~m.is_pronoun[passage.anaphors] & (m._phrase_last[passage.anaphors] <= stop)]
-    rows = rows[
-        ~np.isin(m._head[rows], [last - 1 for _, last in analysis._labels])
-    ]  # a speaker's label is whole
+    label_heads = [last - 1 for _, last in analysis._labels]
+    rows = rows[~np.isin(m._head[rows], label_heads)]  # a speaker's label is whole
     present = m._phrase_first if side < 0 else m._phrase_last - 1
     rows = rows[abs(present[rows] - m._head[rows]) <= REACH]
     row, distance = np.repeat(rows, REACH + 1), np.tile(np.arange(REACH + 1), len(rows))

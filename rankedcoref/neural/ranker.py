@@ -76,9 +76,8 @@ class NeuralRanker(Ranker):
         networks = committee(steps, batches, members=self.members, epochs=self.epochs, seed=self.seed)
         passes = (second_weights(steps, batches, networks, seed=self.seed),) if self.chain_evidence else ()
         members = tuple(network.arrays() for network in networks)
-        edges = (
-            self._edges if encoder == self.encoder else {}
-        )  # they suit only the encoder that they learned on
+        # The edges suit only the encoder that they learned on.
+        edges = self._edges if encoder == self.encoder else {}
         return replace(self, encoder=encoder, _members=members, _passes=passes, _edges=edges)
 
     def _check_trained(self) -> None:
