@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .commands import _keys
+from ._reading import keys_named
 from ..document.model import InputError
 from ..replication._additions import read_additions
 from ..replication._report import provenance, replicated
@@ -58,11 +58,11 @@ def _study(options: Namespace) -> Study:
         settings = replace(settings, folds=options.folds or 0)
     if options.pool:
         settings = replace(settings, folds=settings.folds or 5)
-        splits = {"train": _keys(options.pool, options, "train")}
+        splits = {"train": keys_named(options.pool, options, "train")}
     elif options.train:
         splits = {
-            "train": _keys(options.train, options, "train"),
-            "test": _keys(options.test, options, "test"),
+            "train": keys_named(options.train, options, "train"),
+            "test": keys_named(options.test, options, "test"),
         }
     else:
         return replace(Study.of(settings, settings.corpus), additions=additions)

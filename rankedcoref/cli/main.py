@@ -224,7 +224,14 @@ def _abandon_standard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 # %% ../../nbs/engine/cli/main.ipynb #58958bea
-_HOMES = {"replicate": "_replicating", "resolve": "batch", "labs": "_teaching", "grade": "_teaching"}
+_HOMES = {
+    "resolve": "batch",
+    "score": "_scoring",
+    "train": "_training",
+    "replicate": "_replicating",
+    "labs": "_teaching",
+    "grade": "_teaching",
+}
 
 
 def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
