@@ -102,8 +102,10 @@ def _parsers() -> dict[str, ArgumentParser]:
     )
     score("--by-position", action="store_true", help="pair words by position without comparing them")
     train("data", nargs="+", metavar="CORPUS|FILE", help=data)
-    train("--system", required=True, metavar="NAME", help=systems)
+    train("--system", required=True, metavar="NAME|MODEL", help=f"{systems}, or a model file")
     train("-o", "--output", required=True, metavar="MODEL")
+    train("--continue", dest="further", action="store_true", help="start from what the system has learned")
+    train("--folds", type=int, metavar="N", help="folds of the cross-validated report; 0 for no report")
     fetch(
         "corpora",
         nargs="+",

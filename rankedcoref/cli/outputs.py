@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 
-from ..display._markup import html_pieces
 from ..display._page import PAGE_END, page_start
 from ..formats._kinds import serialised
 from ..formats._tables import as_text, csv_line
 from ..resolver._cast_table import COLUMNS, entity_rows, quotation_rows
+from ..resolver._paging import result_pieces
 from ..resolver.result import Result
 
 # %% ../../nbs/engine/cli/outputs.ipynb #a1898433
@@ -64,7 +64,7 @@ class _Output:
         "All that is to be written for a result; `number` is how many come before it."
         if self.to == "html":
             heading = f"<h2>{escape(result.document.id)}</h2>"
-            return itertools.chain([heading], html_pieces(result.document, result.links))
+            return itertools.chain([heading], result_pieces(result))
         return [self._text(result, number)]
 
     def _text(self, result: Result, number: int) -> str:

@@ -291,22 +291,27 @@ class Result:
         ]
         return pd.DataFrame(rows, columns=["chain", "start", "end", "token_start", "token_end", "text"])
 
-    def draw(self) -> "Figure":
-        "The coreference trees, with refused and cut links dashed."
-        from rankedcoref.display.graphs import draw_links
+    def draw(
+        self,
+        entity: Entity | _Place | None = None,  # one of `entities`, its name, or any of its mentions
+        *,
+        stretch: Span | None = None,  # the offsets of the part of the text to draw
+    ) -> "Figure":
+        "The coreference trees, with refused and cut links dashed. Too many links to read are left out, with a note."
+        from rankedcoref.resolver._drawing import drawing
 
-        return draw_links(self.links)
+        return drawing(self, entity, stretch)
 
-    def to_html(self) -> str:
-        "A self-contained page: the chains, with each link's reason on hover or focus."
-        from rankedcoref.display._page import whole_page
+    def to_html(self, *, key: Document | None = None) -> str:
+        "A self-contained page of the entities and the reasons. With a key, it shows missing and wrong links."
+        from rankedcoref.resolver._paging import result_page
 
-        return whole_page([self._repr_html_()], self._source.id)
+        return result_page(self, key)
 
     def _repr_html_(self) -> str:
-        from rankedcoref.display.html import show
+        from rankedcoref.resolver._paging import result_pieces
 
-        return show(self.document, links=self.links).html
+        return "".join(result_pieces(self))
 
     def __repr__(self) -> str:
         lines = [" | ".join(" ".join(mention.text.split()) for mention in chain) for chain in self.chains]
