@@ -205,6 +205,9 @@ def _forest_alt(links: Sequence[str], objections: Sequence[str]) -> str:
     return f"{alt} Objections: {_listed(objections)}." if objections else alt
 
 # %% ../../nbs/engine/display/graphs.ipynb #fa45191c
+_FIT_SIDE_BY_SIDE = 20  # links; more are stacked down the page
+
+
 def draw_links(links: Sequence[Link], *, step: int | None = None) -> Figure:
     "A result's coreference trees; or the state at one step, with that link's objections, common path and cut."
     shown = links if step is None else links[: step + 1]
@@ -215,7 +218,7 @@ def draw_links(links: Sequence[Link], *, step: int | None = None) -> Figure:
     linked, objected = [], []
     for n, link in enumerate(shown):
         gone_at = n if link.status == "refused" else link.cut_by
-        gone = gone_at is not None and gone_at < len(shown)
+        gone = link.status != "kept" if gone_at is None else gone_at < len(shown)
         if gone and step is not None and gone_at != step:
             continue
         lines = [source_text(link.source, link.score), *[link.status] * gone]
@@ -230,4 +233,5 @@ def draw_links(links: Sequence[Link], *, step: int | None = None) -> Figure:
         label = source_text(objection.constraint, objection.score)
         statements.append(_objection(n, number[first], number[last], _quoted(label)))
         objected.append(f"between “{_short(first.text)}” and “{_short(last.text)}”, {label}")
-    return _figure(statements, _forest_alt(linked, objected))
+    direction = "LR" if step is None and len(links) > _FIT_SIDE_BY_SIDE else "TB"
+    return _figure(statements, _forest_alt(linked, objected), direction)

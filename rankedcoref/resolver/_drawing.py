@@ -5,11 +5,77 @@
 # %% auto #0
 __all__ = ['drawing']
 
-# %% ../../nbs/engine/resolver/drawing.ipynb #643e2bbe
+# %% ../../nbs/engine/resolver/drawing.ipynb #9ad57841
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 from ..display.graphs import Figure, draw_links
+from ..document._arguments import described, is_collection
+from ..document.model import InputError, Mention, Span
+from ..document.trace import Link
+from .entities import Entity
 
-# %% ../../nbs/engine/resolver/drawing.ipynb #6e1ab9e2
-def drawing(result: Any, entity: Any, stretch: Any) -> Figure:
-    return draw_links(result.links)
+# %% ../../nbs/engine/resolver/drawing.ipynb #b0977824
+def _mentions_of(result: Any, wanted: Any) -> set[Mention]:
+    "The mentions of the entity that a user means."
+    if isinstance(wanted, Entity) and wanted.mentions:
+        if wanted.mentions not in result.chains:
+            raise InputError(f"{wanted.name!r} is not one of this result's entities. Give its name instead.")
+        return set(wanted.mentions)
+    place = wanted.name if isinstance(wanted, Entity) else wanted
+    if isinstance(place, str):
+        named = [entity for entity in result.entities if entity.name == place]
+        named = named or [entity for entity in result.entities if place in entity.aliases]
+        if named:
+            return set(max((entity.mentions for entity in named), key=len))
+    node = result._node(place)
+    if node is None:
+        raise InputError(f"{place!r} is no mention. Give one of result.entities, its name, or a mention.")
+    mention = result._mention[node]
+    return set(next((chain for chain in result.chains if mention in chain), [mention]))
+
+# %% ../../nbs/engine/resolver/drawing.ipynb #69bf28e6
+def _bare_links(result: Any) -> list[Link]:
+    "Every link in text order, without its reason or objections."
+    run, mention = result._run, result._mention
+    links = [
+        Link(mention[record.a], mention[record.b], source, float(record.score), record.status)
+        for (_, _, source), record in zip(run.proposed, run.records, strict=True)
+    ]
+    return sorted(links, key=lambda link: link.anaphor.start)
+
+
+def _checked(stretch: Any) -> Span:
+    ends = list(stretch) if is_collection(stretch) else []
+    if len(ends) != 2 or not all(isinstance(end, Integral) for end in ends) or not 0 <= ends[0] < ends[1]:
+        raise InputError(
+            f"stretch takes a start and a later end, in characters, not {described(stretch)}. "
+            "Write stretch=(0, 2000)."
+        )
+    return int(ends[0]), int(ends[1])
+
+
+def _captioned(figure: Figure, caption: str) -> Figure:
+    "The figure under a line of our own words."
+    label = f'label="{caption}"; labelloc=t; labeljust=l; fontsize=11; fontname="Helvetica,Arial,sans-serif"'
+    return replace(figure, dot=figure.dot.replace("{", "{\n" + label, 1), alt=f"{caption} {figure.alt}")
+
+
+def drawing(result: Any, entity: Any, stretch: Any, limit: int | None) -> Figure:
+    "The first links of an entity, within a stretch. None means every entity, the whole text, or no limit."
+    if limit is not None and not (isinstance(limit, Integral) and limit > 0):
+        raise InputError(f"limit must be a number of links, or None for all, not {limit!r}.")
+    start, end = (0, len(result.text)) if stretch is None else _checked(stretch)
+    links = [link for link in _bare_links(result) if start <= link.anaphor.start < end]
+    if entity is not None:
+        mentions = _mentions_of(result, entity)
+        links = [link for link in links if link.antecedent in mentions or link.anaphor in mentions]
+    if not links:
+        return _captioned(draw_links([]), "No links.")
+    last_start = links[:limit][-1].anaphor.start  # one mention's links are never parted
+    shown = [link for link in links if link.anaphor.start <= last_start]
+    if len(shown) == len(links):
+        return draw_links(shown)
+    advice = f"For the next, draw with stretch=({links[len(shown)].anaphor.start}, {end})."
+    return _captioned(draw_links(shown), f"The first {len(shown):,} of {len(links):,} links. {advice}")

@@ -293,14 +293,15 @@ class Result:
 
     def draw(
         self,
-        entity: Entity | _Place | None = None,  # one of `entities`, its name, or any of its mentions
         *,
+        entity: Entity | _Place | None = None,  # one of `entities`, its name, or any of its mentions
         stretch: Span | None = None,  # the offsets of the part of the text to draw
+        limit: int | None = 60,  # how many links to stop after; None for all, which takes minutes for a book
     ) -> "Figure":
-        "The coreference trees, with refused and cut links dashed. Too many links to read are left out, with a note."
+        "The coreference trees, with refused and cut links dashed. A caption says if any are left out."
         from rankedcoref.resolver._drawing import drawing
 
-        return drawing(self, entity, stretch)
+        return drawing(self, entity, stretch, limit)
 
     def to_html(self, *, key: Document | None = None) -> str:
         "A self-contained page of the entities and the reasons. With a key, it shows missing and wrong links."
