@@ -65,7 +65,8 @@ class Reason(NamedTuple):
 
 def reasons_for(result: Any) -> dict[Mention, Reason]:
     "A few sentences on every mention that is in a chain."
-    run, placed_by = result._run, {}
+    run = result._run
+    placed_by: dict[int, tuple[int, int]] = {}
     kept = [number for number, record in enumerate(run.records) if record.status == "kept"]
     for number in kept:
         placed_by.setdefault(run.records[number].b, (number, run.records[number].a))
