@@ -1,7 +1,6 @@
 """The plain code of lessons 7.2 to 7.4 gives the same answers as the engine's ranker."""
 
 from dataclasses import replace
-from random import Random
 
 import numpy as np
 import pytest
@@ -10,13 +9,11 @@ from hypothesis import strategies as st
 
 import rankedcoref
 from rankedcoref.course.examples import practice
-from rankedcoref.extensions import ranks as fast_ranks
 from rankedcoref.pipeline.markables import find_markables
 from rankedcoref.ranking._chain_evidence import ChainEvidence
 from rankedcoref.ranking._learning import _forward, _roles, _slopes, shares_of
 from rankedcoref.textbook.choosing import chain_so_far, choose, genders_clash, rough_chains
 from rankedcoref.textbook.ranking import Contest, layer, loss, score, shares_in, shortfalls, step
-from rankedcoref.textbook.ranks import learn_ranks
 
 BEST = rankedcoref.system("best")
 NUMBERS = st.floats(-2, 2)
@@ -109,14 +106,3 @@ def test_same_gender_clashes(first_passes):
         assert plain == fast["genders clash"].tolist()
         clashes += sum(plain)
     assert clashes
-
-
-@given(
-    st.lists(st.sampled_from(BEST.constraints), max_size=5), st.integers(), st.sampled_from([0, 0.02, 0.4])
-)
-def test_same_ranks(constraints, seed, tolerance):
-    def quality(tried):
-        return Random(f"{seed} {[one.score for one in tried]}").randrange(4) / 4
-
-    fast = fast_ranks.learn_ranks(constraints, quality, tolerance=tolerance)
-    assert learn_ranks(constraints, quality, tolerance) == list(fast)

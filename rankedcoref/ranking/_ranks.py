@@ -7,7 +7,6 @@ __all__ = ['PLAIN_CONSTRAINTS', 'ALL_CONSTRAINTS', 'reflexive', 'binding', 'quot
 
 # %% ../../nbs/engine/ranking/ranks.ipynb #f027b24a
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from ..pipeline.table import Markable, one_of
 from ._name_rules import NAME_CONSTRAINTS
 from ._pronoun_rules import PRONOUN_CONSTRAINTS, has_doer, own_self
 from ._speech_rules import SPEECH_CONSTRAINTS
+from ..textbook import ranks as textbook_ranks
 
 # %% ../../nbs/engine/ranking/ranks.ipynb #3c3401f9
 def _subject_and_object(a: Markable, b: Markable) -> Any:
@@ -83,14 +83,4 @@ def learn_ranks(
     tolerance: float = 0.02,
 ) -> tuple[Constraint, ...]:
     "The constraints with scores chosen by coordinate ascent, starting from all switched off."
-    learned = [replace(constraint, score=0) for constraint in constraints]
-    for n, constraint in enumerate(constraints):
-        strengths = (
-            [constraint.score, 0.5, 0]
-            if constraint.score > 0
-            else [min(constraint.score, -1), -0.5, -0.1, -0.02, 0]
-        )
-        found = [quality((*learned[:n], replace(constraint, score=s), *learned[n + 1 :])) for s in strengths]
-        chosen = next(s for s, value in zip(strengths, found, strict=True) if value >= max(found) - tolerance)
-        learned[n] = replace(constraint, score=chosen)
-    return tuple(learned)
+    return tuple(textbook_ranks.learn_ranks(constraints, lambda tried: quality(tuple(tried)), tolerance))
