@@ -1,5 +1,6 @@
 """Train the shipped systems: the trees on gum train; the ranker on ontogum and litbank train, with its ranks chosen on dev."""
 
+import json
 from collections.abc import Sequence
 from copy import copy
 from random import Random
@@ -19,7 +20,7 @@ from rankedcoref.evaluation.scoring import score_gap
 from rankedcoref.extensions.ranker import Ranker
 from rankedcoref.extensions.ranks import learn_ranks
 from rankedcoref.pipeline._analysing import analyse_with
-from rankedcoref.pipeline._weights import weights_in
+from rankedcoref.pipeline._weights import fingerprint, weights_in
 from rankedcoref.pipeline.analysis import analyse
 from rankedcoref.pipeline.markables import MarkableOptions, find_markables
 from rankedcoref.ranking._ranks import PLAIN_CONSTRAINTS
@@ -111,5 +112,15 @@ def train(name: str) -> None:
     resolver.save(data_file(f"{name}.npz"))
 
 
+def list_training_texts() -> None:
+    """Record a checksum of each text that the shipped models learn from, so that `train` knows them again."""
+    listed = {
+        f"{corpus} train": sorted(fingerprint(key.text) for key in load(corpus, "train"))
+        for corpus in ("gum", "ontogum", "litbank")
+    }
+    data_file("training_texts.json").write_text(json.dumps(listed) + "\n", "utf-8", newline="")
+
+
 if __name__ == "__main__":
+    list_training_texts()
     Parallel(2)(delayed(train)(name) for name in ("best", "soon", "ng-cardie"))

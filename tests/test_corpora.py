@@ -117,7 +117,7 @@ def test_best_meets_its_floors_and_its_model_card(corpus):
 
 def test_training_on_gum_rebuilds_the_shipped_tree(corpus, cli, tmp_path):
     corpus("gum", "train")
-    cli("train", "gum", "--system", "soon", "-o", "model")
+    cli("train", "gum", "--system", "soon", "--folds", "0", "-o", "model")
     assert Resolver.load(tmp_path / "model").system.scorer == rankedcoref.system("soon").scorer
 
 

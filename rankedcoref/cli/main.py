@@ -104,8 +104,18 @@ def _parsers() -> dict[str, ArgumentParser]:
     train("data", nargs="+", metavar="CORPUS|FILE", help=data)
     train("--system", required=True, metavar="NAME|MODEL", help=f"{systems}, or a model file")
     train("-o", "--output", required=True, metavar="MODEL")
-    train("--continue", dest="further", action="store_true", help="start from what the system has learned")
-    train("--folds", type=int, metavar="N", help="folds of the cross-validated report; 0 for no report")
+    train(
+        "--continue",
+        dest="further",
+        action="store_true",
+        help="keep what best, neural or a model made from one has learned, rather than start again",
+    )
+    train(
+        "--folds",
+        type=int,
+        metavar="N",
+        help="folds of the cross-validated report, or 0 for none (default: 5, or 2 from 100,000 words)",
+    )
     fetch(
         "corpora",
         nargs="+",

@@ -80,6 +80,11 @@ class NeuralRanker(Ranker):
         edges = self._edges if encoder == self.encoder else {}
         return replace(self, encoder=encoder, _members=members, _passes=passes, _edges=edges)
 
+    def _continued(self, examples: Sequence[Example]) -> "NeuralRanker":
+        from rankedcoref.neural._continuing import continued
+
+        return continued(self, examples)
+
     def _check_trained(self) -> None:
         if not self._members:
             raise InputError("This system has no trained ranker. Call fit on its resolver first.")

@@ -70,17 +70,53 @@ def _gradients(weights: _Weights, batch: _Batch, right: np.ndarray, gather: Sequ
     }
 
 
+def _gathers(batch: _Batch) -> list[Any]:
+    from scipy.sparse import csr_array
+
+    count = len(batch.i)
+    ones, shape = np.ones(count, np.float32), (len(batch.markables), count)
+    return [csr_array((ones, (side, np.arange(count))), shape) for side in (batch.i, batch.j)]
+
+
+def _optimised(
+    start: _Weights,
+    batches: Sequence[tuple[_Batch, np.ndarray]],
+    order: list[int],  # the number of the batch to learn from at each step
+    rng: np.random.Generator,
+    *,
+    top_rate: float,
+    towards: _Weights,  # what the weights decay to
+    decay: float,
+) -> _Weights:
+    "AdamW, with some of each markable's evidence hidden at random (dropout)."
+    weights = {name: w.copy() for name, w in start.items()}
+    means, squares = ({name: np.zeros_like(w) for name, w in weights.items()} for _ in range(2))
+    gathers = [_gathers(batch) for batch, _ in batches]
+    for step, n in enumerate(order):
+        batch, right = batches[n]
+        shown = (rng.random(batch.markables.shape, np.float32) > _DROPOUT) * np.float32(1 / (1 - _DROPOUT))
+        rate = top_rate * min((step + 1) / 50, 1 - step / len(order))
+        for name, slope in _gradients(
+            weights, batch._replace(markables=batch.markables * shown), right, gathers[n]
+        ).items():
+            means[name] += 0.1 * (slope + 1e-12 - means[name])
+            squares[name] += 0.01 * (slope * slope + 1e-12 - squares[name])
+            strength = decay if name in ("antecedent", "anaphor") else decay / 10
+            pull = strength * (weights[name] - towards[name])
+            weights[name] -= rate * (means[name] / (np.sqrt(squares[name]) + 1e-2) + pull)
+    return weights
+
+
+def _shuffled(count: int, epochs: int, rng: np.random.Generator) -> list[int]:
+    return [n for _ in range(epochs) for n in rng.permutation(count).tolist()]
+
+
 def _train(
     batches: Sequence[tuple[_Batch, np.ndarray]], *, epochs: int, seed: int, width: int = 64
 ) -> _Weights:
-    "AdamW, with some of each markable's evidence hidden at random (dropout)."
-    from scipy.sparse import csr_array
-
-    rng, about_one, about_two = (
-        np.random.default_rng(seed),
-        batches[0][0].markables.shape[1],
-        batches[0][0].pairs.shape[1],
-    )
+    "A network that has learned from random weights."
+    rng, (first, _) = np.random.default_rng(seed), batches[0]
+    about_one, about_two = first.markables.shape[1], first.pairs.shape[1]
     shapes = {
         "antecedent": (about_one, width),
         "anaphor": (about_one, width),
@@ -89,27 +125,7 @@ def _train(
         "bias": (32,),
         "out": (32,),
     }
-    weights = {name: rng.normal(0, 0.1, shape).astype(np.float32) for name, shape in shapes.items()}
-    means, squares = ({name: np.zeros_like(w) for name, w in weights.items()} for _ in range(2))
-    gathers = [
-        [
-            csr_array(
-                (np.ones(len(b.i), np.float32), (side, np.arange(len(b.i)))), (len(b.markables), len(b.i))
-            )
-            for side in (b.i, b.j)
-        ]
-        for b, _ in batches
-    ]
-    order = np.concatenate([rng.permutation(len(batches)) for _ in range(max(epochs, 300 // len(batches)))])
-    for step, n in enumerate(order.tolist()):
-        batch, right = batches[n]
-        shown = (rng.random(batch.markables.shape, np.float32) > _DROPOUT) * np.float32(1 / (1 - _DROPOUT))
-        rate = 0.005 * min((step + 1) / 50, 1 - step / len(order))
-        for name, slope in _gradients(
-            weights, batch._replace(markables=batch.markables * shown), right, gathers[n]
-        ).items():
-            means[name] += 0.1 * (slope + 1e-12 - means[name])
-            squares[name] += 0.01 * (slope * slope + 1e-12 - squares[name])
-            decay = _DECAY if name in ("antecedent", "anaphor") else _DECAY / 10
-            weights[name] -= rate * (means[name] / (np.sqrt(squares[name]) + 1e-2) + decay * weights[name])
-    return weights
+    start = {name: rng.normal(0, 0.1, shape).astype(np.float32) for name, shape in shapes.items()}
+    zeros = {name: np.zeros_like(w) for name, w in start.items()}
+    order = _shuffled(len(batches), max(epochs, 300 // len(batches)), rng)
+    return _optimised(start, batches, order, rng, top_rate=0.005, towards=zeros, decay=_DECAY)

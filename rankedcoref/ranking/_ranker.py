@@ -218,6 +218,11 @@ class Ranker(Scorer):
                 passes.append(trained(batches, epochs=self.epochs // 2, members=self.members, seed=self.seed))
         return replace(self, _passes=tuple(passes))
 
+    def _continued(self, examples: Sequence[Example]) -> "Ranker":
+        from rankedcoref.ranking._continuing import continued
+
+        return continued(self, examples)
+
     def markable_options(self, asked: MarkableOptions) -> list[MarkableOptions]:
         "Whole phrases, with or without their appositives: training takes whichever fits the keys."
         if asked.head_nouns:

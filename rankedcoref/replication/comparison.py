@@ -6,26 +6,45 @@
 __all__ = ['compare']
 
 # %% ../../nbs/engine/replication/comparison.ipynb #7d89b2d8
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from ..document._arguments import documents_of
+from ..document._arguments import documents_of, one_or_many
 from ..document.model import Document, InputError
 from ..pipeline.protocol import Pipeline
-from ._bench import Bench
+from ._bench import Bench, Training
 from ._differences import against_the_first
 from ._folds import Fold, folds_of
 from ..resolver import storage
+from ..resolver._history import familiar
+from ..resolver._training import continuable
 from ..resolver.systems import System
 
 # %% ../../nbs/engine/replication/comparison.ipynb #6afbfd99
+def _training_of(
+    systems: Mapping[str, System], fixed: str | Iterable[str], further: str | Iterable[str]
+) -> dict[str, Training]:
+    "How each system is to be trained."
+    kept, continued = set(one_or_many(fixed)), set(one_or_many(further))
+    if kept & continued or not kept | continued <= set(systems):
+        raise InputError(
+            f"fixed and further take the names of different systems; choose from {', '.join(map(str, systems))}."
+        )
+    for name in continued:
+        continuable(systems[name])
+    return {
+        name: "fixed" if name in kept else "further" if name in continued else "afresh" for name in systems
+    }
+
+
 def compare(
     systems: Mapping[str, System | str],  # the first is the baseline
     test: Iterable[Document],
     *,
-    train: Iterable[Document] | None = None,  # if given, every scorer is trained afresh on these
+    train: Iterable[Document] | None = None,  # if given, the scorers are trained on these
     match: str = "head",
     singletons: str = "drop",
     gold: bool = False,  # hand the systems the key's mentions; label such a run "gold"
@@ -35,6 +54,8 @@ def compare(
     cache: dict[Any, Any] | None = None,
     pipeline: str | Pipeline = "embedded",
     folds: int | None = None,  # if given, cross-validate over the documents in `test`
+    fixed: str | Iterable[str] = (),  # the names of systems that train or folds should leave as they stand
+    further: str | Iterable[str] = (),  # and of those that should continue from what they have learned
 ) -> pd.DataFrame:
     "Each system's scores, with the difference of its F1 from the baseline's, a 95% interval and a p-value."
     if not isinstance(systems, Mapping) or not systems:
@@ -49,9 +70,20 @@ def compare(
         splits = folds_of(keys, folds, seed)
     else:
         splits = [Fold(None if train is None else list(documents_of(train, "training set")), keys)]
+    values = {name: storage.system(system) for name, system in systems.items()}
+    training = _training_of(values, fixed, further)
+    if "further" in training.values() and splits[0].train is None:
+        raise InputError("further needs documents to learn from. Give train or folds too.")
+    for name, system in values.items():
+        if training[name] != "afresh" and (seen := familiar(system, keys)):
+            warnings.warn(
+                f"{name} has already learned from {len(seen)} of the {len(keys)} documents that it is scored "
+                "on, so its score is too high. Compare on other documents.",
+                stacklevel=2,
+            )
     scored = {
-        name: bench.scores(storage.system(system), splits, gold, match, singletons)
-        for name, system in systems.items()
+        name: bench.scores(system, splits, gold, match, singletons, training[name])
+        for name, system in values.items()
     }
     table = against_the_first(scored, metrics, resamples, seed)
     p = table.pop("p")

@@ -7,7 +7,7 @@ __all__ = ['Resolver', 'resolve']
 
 # %% ../../nbs/engine/resolver/core.ipynb #427f3ad7
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from numbers import Integral
 from operator import length_hint
 from pathlib import Path
@@ -32,10 +32,17 @@ from ._batches import outcomes
 from ._cast import Cast, check_genders
 from ._cast_table import Entities, cast_of
 from ._encoders import with_encoder
+from ._history import with_history
 from ._known import Place, genders_of, pairs_of, spans_of
 from ._occurrences import occurrences
 from ._run import Run, run_system
-from ._training import fitted
+from rankedcoref.resolver._training import (
+    continuable,
+    fitted,
+    has_links,
+    warn_of_gaps,
+    warn_of_starting_again,
+)
 from .entities import Entity
 from .result import Result
 from .systems import System
@@ -211,23 +218,30 @@ class Resolver:
         documents: Iterable[Document],  # with their keys
         *,
         name: str = "",  # what to call the training data in a saved model
+        further: bool = False,  # continue from what best or neural has learned, rather than start again
     ) -> "Resolver":
         "A new resolver whose scorer has learned from the documents. Constraints keep their scores."
+        if further:
+            continuable(self.system)
         keys = list(documents_of(documents, "training set"))
-        if not any(len(chain) > 1 for key in keys for chain in key.chains):
+        if not any(map(has_links, keys)):
             raise InputError(
                 "Training needs documents with chains, from `rankedcoref.read` or `rankedcoref.corpora.load`."
             )
+        if not further:
+            warn_of_starting_again(self.system, keys)
         pipeline, analyses = self._pipeline(), [self._analyse(key, held_out=True) for key in keys]
 
+        @cache
         def examples_for(options: MarkableOptions) -> list[Example]:
             tables = (pipeline.markables(analysis, options) for analysis in analyses)
             return list(map(label, tables, keys))
 
-        system = fitted(self.system, keys, examples_for)
-        return Resolver(
-            system.using(training=name or f"{len(keys)} documents, from {keys[0].id}"), pipeline=self.pipeline
-        )
+        system = fitted(self.system, keys, examples_for, further=further)
+        if further:
+            examples = zip(examples_for(system.markables), keys, strict=True)
+            warn_of_gaps([example for example, key in examples if has_links(key)])
+        return Resolver(with_history(system, keys, name, further=further), pipeline=self.pipeline)
 
     def save(self, path: str | Path) -> None:
         "Write the model to a file."

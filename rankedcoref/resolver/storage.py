@@ -160,6 +160,7 @@ def _load(
             markables=MarkableOptions(**header["markables"]),
             scorer=_restored_scorer(header["scorer"], arrays, scorer, own_features),
             constraints=_restored_constraints(header["constraints"], constraints),
+            _texts=tuple(header.get("_texts", ())),
         )
         return System(**header), needed
     except _Refusal as refusal:

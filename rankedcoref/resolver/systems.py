@@ -45,6 +45,7 @@ class System:
     anaphors: str = "all"  # or resolve only "pronoun", "name" or "common"
     spans: str = "full"  # output whole phrases, or the "shortest" wording that was linked
     training: str = ""  # the name of the data that the scorer learned from
+    _texts: tuple[int, ...] = field(default=(), repr=False)  # a checksum of each of those texts
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
