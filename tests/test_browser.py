@@ -25,14 +25,12 @@ def page():
         yield page
 
 
-def test_a_result_page_keeps_text_as_text_and_gives_reasons_on_focus(page):
+def test_a_result_page_keeps_text_as_text_and_gives_reasons(page):
     text = "Paula paid $4 for the <script>x</script> key & $9 for the case, and she kept it."
     page.set_content(rankedcoref.resolve(text, "thesis").to_html())
-    she = page.locator(".m", has_text="she")
-    she.focus()
-    assert "Paula" in she.evaluate("e => getComputedStyle(e, '::after').content")
-    page.evaluate("document.querySelectorAll('sub').forEach(e => e.remove())")
-    assert page.locator(".rc").inner_text() == text and page.locator("script").count() == 0
+    page.get_by_text("she", exact=True).click()
+    assert "Paula" in page.get_by_role("status").inner_text()
+    assert page.locator(".rc-text").inner_text() == text and page.locator("script").count() == 1
 
 
 def test_the_first_drawing_prints_no_warning():

@@ -10,16 +10,15 @@ import time
 from base64 import b64decode
 from contextlib import contextmanager
 from html import unescape
-from io import BytesIO
 from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import pytest
 from conftest import need
 from IPython.core.formatters import DisplayFormatter
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from test_browser import FLAGS
+from test_page import FAULTS, contrast
 
 import rankedcoref
 from rankedcoref.course.examples import STORY, practice
@@ -151,37 +150,53 @@ def pictures(output):
     return found
 
 
-def contrast(element):
-    """The contrast ratio, as WCAG defines it, of the lightest and darkest pixels on the screen."""
-    greys = Image.open(BytesIO(element.screenshot())).convert("L").getextrema()
-    dark, light = (((grey / 255 + 0.055) / 1.055) ** 2.4 + 0.05 for grey in greys)
-    return light / dark
-
-
 def test_the_first_drawing_in_a_kernel_prints_no_warning(lab):
     assert lab.first_outputs == ["execute_result"]
 
 
-@pytest.mark.parametrize("action", ["hover", "focus"])
 @pytest.mark.parametrize("text", ["Nora said she won.", LONG], ids=["one line", "long"])
-def test_a_reason_is_whole_inside_the_output_area(lab, text, action):
-    output = lab.run(f"rankedcoref.resolve({text!r}, 'thesis')")
-    lab.page.mouse.move(0, 0)
+def test_a_result_is_read_by_mouse_and_keyboard_in_either_theme(themed, text):
+    output = themed.run(f"rankedcoref.resolve({text!r}, 'thesis')")
+    output.get_by_role("option").first.click()
+    heading = output.get_by_role("status").locator("b")
+    expect(heading).to_contain_text("· 1 of")
+    output.locator(".rc-current").click()
+    themed.page.keyboard.press("ArrowRight")
+    expect(heading).to_contain_text("· 2 of")
+    themed.page.keyboard.press("ArrowUp")  # which JupyterLab would take as a move to another cell
+    expect(heading).not_to_contain_text("· 2 of")
+    assert themed.page.evaluate(FAULTS) == []
+    for part in (heading, output.locator(".rc-name").first, output.locator(".rc-text p").first):
+        assert contrast(part) >= 4.5
+
+
+def test_a_search_for_an_entity_sets_off_no_shortcut(lab):
+    output = lab.run(f"rankedcoref.resolve({LONG!r})")
+    output.get_by_role("searchbox").click()
+    lab.page.keyboard.type("amy")  # a adds a cell, and m and y change its kind
+    expect(output.get_by_role("option")).to_have_count(1)
+    assert lab.page.locator(".jp-NotebookPanel:visible .jp-Cell").count() == 1
+
+
+def test_a_reason_is_whole_inside_a_widget_where_no_script_runs(lab):
+    output = lab.run("explore_constraints(STORY)")
     mention = output.locator(".m").last
-    place = mention.locator("sub").bounding_box()
-    getattr(mention, action)()
-    reason = mention.evaluate("e => getComputedStyle(e, '::after').content")
-    assert "→" in reason and mention.locator("sub").bounding_box() == place
+    mention.click()
+    assert mention.get_attribute("title")[:20] in mention.evaluate(
+        "e => getComputedStyle(e, '::after').content"
+    )
     hidden = "e => [e.scrollHeight - e.clientHeight, e.scrollWidth - e.clientWidth]"
     assert output.evaluate(hidden) == [0, 0]
 
 
-def test_an_untrusted_result_keeps_its_highlights_lines_and_reasons(lab):
+def test_an_untrusted_result_keeps_its_highlights_numbers_lines_and_reasons(lab):
     output = lab.stored(rankedcoref.resolve("Nora won.\nThen she left.", "thesis"))
-    she = output.get_by_title("→ Nora")
-    expect(she).to_contain_text("she")
-    expect(she.locator("..")).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
-    assert "\nThen" in output.inner_text()
+    she = output.get_by_text("she", exact=True)
+    assert "Nora" in she.get_attribute("title")
+    expect(she).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(she.locator("q")).to_have_css("quotes", '"" "1"')
+    assert output.inner_text().split("\n")[:2] == ["Nora won.", "Then she left."]
+    expect(output.locator("li")).to_contain_text("Nora person ×2")
 
 
 def test_an_untrusted_step_explorer_shows_one_step_with_its_picture(lab):

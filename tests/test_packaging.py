@@ -81,7 +81,7 @@ def test_the_wheel_is_small_and_works_on_its_own(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     program = "import rankedcoref as r; from rankedcoref.course.labs import copy_labs as c;"
-    program += "c('all', reading=True);"
+    program += "c('all', reading=True); r.resolve('Ann said she won.').to_html();"
     program += "print(r.__file__, len(c('labs')), r.resolve('Ann said she won.').rewrite())"
     done = subprocess.run(
         [sys.executable, "-c", program],

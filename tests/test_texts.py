@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import rankedcoref
 from rankedcoref import InputError, resolve
 from rankedcoref.display.graphs import draw_links
+from rankedcoref.display.html import show
 
 CASES = [
     json.loads(line)
@@ -185,7 +186,7 @@ def test_what_the_user_knows_is_shown_without_a_score():
     refused, supplied = (draw_links(result.links, step=step).alt for step in (0, 1))
     assert refused.endswith("between “Susan” and “She”, user.")
     assert supplied.endswith("“him” to “Peter”, user, new.")
-    assert "(user, kept)" in result.to_html()
+    assert "(user, kept)" in show(result.document, links=result.links).html
     assert result.explain("She").endswith("user objects to “Susan” (0) with “She” (17).")
 
 

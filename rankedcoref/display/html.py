@@ -5,16 +5,47 @@
 # %% auto #0
 __all__ = ['View', 'show', 'show_against']
 
-# %% ../../nbs/engine/display/html.ipynb #6f2514a0
-from collections.abc import Sequence
+# %% ../../nbs/engine/display/html.ipynb #d8ddeec0
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ._markup import STYLE, highlighted, html_pieces, notes_on
+from ._looks import style
+from ._markup import Tags
+from ._page import NO_MATHS
+from ._paragraphs import highlighted
+from ._sheet import Mark, Row, Sheet, shortened
+from ..document._scores import source_text
 from ..document.align import project
-from ..document.model import Document
+from ..document.model import Document, Mention
 from ..document.trace import Link
 
-# %% ../../nbs/engine/display/html.ipynb #aad39b69
+# %% ../../nbs/engine/display/html.ipynb #1fcf8768
+_MOST_LINKS = 4
+
+
+def _notes_on(links: Iterable[Link]) -> dict[Mention, str]:
+    notes = defaultdict(list)
+    for link in sorted(links, key=lambda link: link.status != "kept"):
+        is_opposed = link.status != "kept" and link.objections
+        objector = f" by {link.objections[0].constraint}" if is_opposed else ""
+        source = f"{source_text(link.source, link.score)}, {link.status}{objector}"
+        notes[link.anaphor].append(f"→ {shortened(link.antecedent.text)} ({source}): {link.reason}")
+    return {mention: "\n".join(lines[:_MOST_LINKS]) for mention, lines in notes.items()}
+
+
+def _drawn(document: Document, links: Sequence[Link] = ()) -> str:
+    notes = _notes_on(links)
+    marks = [
+        Mark(mention, number, notes.get(mention, f"chain {number + 1}"))
+        for number, chain in enumerate(document.chains)
+        for mention in chain
+    ]
+    sheet = Sheet(document.text, marks, [Row(len(chain)) for chain in document.chains])
+    text = "".join(highlighted(sheet, Tags(sheet, for_script=False)))
+    return f'<div class="{NO_MATHS}" data-rc="">{text}</div>'
+
+# %% ../../nbs/engine/display/html.ipynb #7bf2c031
 @dataclass(frozen=True, repr=False)
 class View:
     "Some HTML, which Jupyter draws."
@@ -30,15 +61,14 @@ class View:
 
 def show(document: Document, *, links: Sequence[Link] = ()) -> View:
     "A document's text with its chains highlighted."
-    return View("".join(html_pieces(document, links)))
+    return View(style("text") + _drawn(document, links))
 
-
+# %% ../../nbs/engine/display/html.ipynb #482e89de
 def show_against(key: Document, response: Document, *, links: Sequence[Link] = ()) -> View:
     "A key and a response, side by side."
-    sides = {"Key": highlighted(key, {}), "Response": highlighted(project(response, key), notes_on(links))}
-    return View(
-        STYLE
-        + '<div class="rc-pair">'
-        + "".join(f"<div><b>{t}</b>{''.join(h)}</div>" for t, h in sides.items())
-        + "</div>"
+    project(response, key)  # which refuses a response to another text
+    sides = {"Key": _drawn(key), "Response": _drawn(response, links)}
+    columns = "".join(
+        f'<div style="flex:1 1 18em;min-width:0"><b>{title}</b>{side}</div>' for title, side in sides.items()
     )
+    return View(f'{style("text")}<div style="display:flex;flex-wrap:wrap;gap:0 2em">{columns}</div>')

@@ -310,9 +310,9 @@ class Result:
         return result_page(self, key)
 
     def _repr_html_(self) -> str:
-        from rankedcoref.resolver._paging import result_pieces
+        from rankedcoref.resolver._paging import result_output
 
-        return "".join(result_pieces(self))
+        return result_output(self)
 
     def __repr__(self) -> str:
         lines = [" | ".join(" ".join(mention.text.split()) for mention in chain) for chain in self.chains]
