@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import rankedcoref
+from rankedcoref.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 SYSTEMS = ["soon", "ranked", "thesis", "ng-cardie", "best"]
@@ -64,6 +65,19 @@ def cli(tmp_path):
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """The same in this process, which saves loading the models each time."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        done = subprocess.CompletedProcess(arguments, main(arguments), *capsys.readouterr())
+        assert done.returncode == status, done.stderr
         return done
 
     return run

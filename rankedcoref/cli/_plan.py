@@ -16,7 +16,8 @@ from pathlib import Path
 from ._sources import Source, tables_among
 from ._targets import is_finished, never_an_input, output_format, output_name
 from ..document.model import InputError
-from ..formats._folders import listing, warn_of_skipped
+from ..formats._brat import partner
+from ..formats._folders import files_in, listing, warn_of_skipped
 from ..formats._kinds import ANNOTATED, known_format
 from ..formats._names import Owners, names_of
 
@@ -33,6 +34,10 @@ def _output_folder(options: Namespace) -> Path | None:
     if not options.output:
         return None
     out = Path(options.output)
+    if options.to == "brat" and out.suffix.lower() != ".ann":
+        if out.is_file() or (known_format(out) and not out.is_dir()):
+            raise InputError(f"{out}: brat keeps a document in two files. Give -o a folder, or an .ann file.")
+        return out
     like_the_input = any(map(os.path.isdir, options.files)) and not out.suffix and not out.exists()
     return out if out.is_dir() or options.output.endswith(("/", "\\")) or like_the_input else None
 
@@ -41,9 +46,9 @@ def _is_inside(path: Path | None, folder: Path | None) -> bool:
     return bool(path and folder and Path(os.path.realpath(folder)) in Path(os.path.realpath(path)).parents)
 
 
-def _is_the_cast(file: Path, options: Namespace) -> bool:
-    "The table of entities may be kept in the folder of texts."
-    return bool(options.entities) and os.path.realpath(file) == os.path.realpath(options.entities)
+def _is_an_aid(file: Path, options: Namespace) -> bool:
+    "The table of entities, and the key, may be kept in the folder of texts."
+    return os.path.realpath(file) in map(os.path.realpath, filter(None, [options.entities, options.key]))
 
 
 def _gathered(options: Namespace, folder: Path | None) -> _Inputs:
@@ -57,7 +62,7 @@ def _gathered(options: Namespace, folder: Path | None) -> _Inputs:
             if holds_the_output and _is_inside(file, folder):
                 inputs.doubtful.add(os.path.realpath(file))
                 inputs.skipped[file] = "in the output folder"
-            elif file != given and _is_the_cast(file, options):
+            elif file != given and _is_an_aid(file, options):
                 continue
             elif os.path.abspath(file) not in seen:
                 seen.add(os.path.abspath(file))
@@ -65,6 +70,22 @@ def _gathered(options: Namespace, folder: Path | None) -> _Inputs:
     return inputs
 
 # %% ../../nbs/engine/cli/plan.ipynb #64c3cbca
+def _check_options(to: str, folder: Path | None, options: Namespace) -> None:
+    if options.skip_existing and not folder:
+        raise InputError("--skip-existing needs one output per file. Give -o a folder.")
+    if options.key and to != "html":
+        raise InputError(
+            "--key marks mistakes on a page, so it needs --to html. For figures, run `rankedcoref score`."
+        )
+
+
+def _protected(inputs: _Inputs, options: Namespace) -> list[Path]:
+    "Every file that the run reads."
+    texts = [partner(file, ".txt") for file in inputs.files if known_format(file) == "brat"]
+    keys = files_in(options.key) if options.key and options.key not in options.files else []
+    return [*inputs.files, *texts, *keys, Path(options.system), Path(options.entities or ".")]
+
+
 def _check_targets_differ(sources: list[Source]) -> None:
     owners: dict[Path | None, Path] = {}
     for source in sources:
@@ -125,13 +146,12 @@ def planned(options: Namespace) -> Plan:
     folder = _output_folder(options)
     shared = Path(options.output) if options.output and not folder else None
     to = output_format(shared, options.to)
-    if options.skip_existing and not folder:
-        raise InputError("--skip-existing needs one output per file. Give -o a folder.")
+    _check_options(to, folder, options)
 
     inputs = _gathered(options, folder)
     sources = _sources(inputs, to, folder, shared, options)
     targets = list(dict.fromkeys(source.target for source in sources if source.target))
-    never_an_input(targets, [*inputs.files, Path(options.system), Path(options.entities or ".")])
+    never_an_input(targets, _protected(inputs, options))
     if folder:
         _check_targets_differ(sources)
     elif to == "rewrite":

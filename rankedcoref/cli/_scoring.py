@@ -5,40 +5,64 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/engine/cli/scoring.ipynb #435eab12
+# %% ../../nbs/engine/cli/scoring.ipynb #04075676
 import json
 import sys
+import warnings
 from argparse import Namespace
 from pathlib import Path
 
-from ._reading import documents_named, keys_named
-from ..document.model import InputError
+from ._reading import documents_named, format_for, has_tables, keys_named
+from ..document.model import Document, InputError
+from ..evaluation.scoring import Scores, paired_interval, score
 from ..formats._kinds import format_of
 
-# %% ../../nbs/engine/cli/scoring.ipynb #5e3093f3
-def _score(options: Namespace) -> int:
-    from rankedcoref.evaluation.scoring import paired_interval, score
-
-    for name in filter(None, (options.key, options.response, options.against)):
-        if Path(name).is_file() and format_of(name, options.source) == "text":
+# %% ../../nbs/engine/cli/scoring.ipynb #01c30133
+def _sides(options: Namespace) -> dict[str, list[Document]]:
+    "The documents of the key and of each response, by name."
+    names = list(dict.fromkeys(filter(None, (options.key, options.response, options.against))))
+    for name in names:
+        if Path(name).is_file() and format_of(name, format_for(name, options.source)) == "text":
             raise InputError(
                 f"{name}: plain text holds no chains. Give an annotated file, or name its format with --from."
             )
-    keys, reports = keys_named(options.key, options, "test"), []
-    for name in filter(None, (options.response, options.against)):
-        responses = documents_named(name, options, "test")
-        try:
-            reports.append(
-                score(
-                    keys,
-                    responses,
-                    match=options.match,
-                    singletons=options.singletons,
-                    by_position=options.by_position,
-                )
+    sides: dict[str, list[Document]] = {}
+    for name in sorted(names, key=lambda name: has_tables(name, options.source)):
+        others = [document for documents in sides.values() for document in documents]
+        read = keys_named if name == options.key else documents_named
+        sides[name] = read(name, options, "test", others)
+    return sides
+
+# %% ../../nbs/engine/cli/scoring.ipynb #1d51ab60
+def _lacking(table: list[Document], other: list[Document]) -> list[Document]:
+    "The other side's documents that a table has no row for, provided that the two use the same ids."
+    listed = {document.id for document in table}
+    if not listed <= {document.id for document in other}:
+        return []
+    return [document for document in other if document.id not in listed]
+
+
+def _completed(
+    keys: list[Document], responses: list[Document], name: str, options: Namespace
+) -> tuple[list[Document], list[Document]]:
+    if has_tables(name, options.source) and (lacking := _lacking(responses, keys)):
+        if chained := [document.id for document in lacking if document.chains]:
+            named = ", ".join(chained[:5]) + (" and more" if len(chained) > 5 else "")
+            warnings.warn(
+                f"{name}: no row is about {named}, so that is scored as having no chains.", stacklevel=2
             )
-        except InputError as error:
-            raise InputError(f"{options.key} and {name}: {error}") from None
+        responses = [*responses, *(document.without_key() for document in lacking)]
+    if has_tables(options.key, options.source) and (lacking := _lacking(keys, responses)):
+        if chained := [document.id for document in lacking if document.chains]:
+            raise InputError(
+                f"{options.key}: no row is about {chained[0]}, which has chains in {name}. If it should have "
+                "none, add a row with only its id; if it is not corrected yet, leave it out of both."
+            )
+        keys = [*keys, *lacking]
+    return keys, responses
+
+# %% ../../nbs/engine/cli/scoring.ipynb #a6e41c0c
+def _print(reports: list[Scores], options: Namespace) -> None:
     scores, tables = reports[0], {}
     if options.per_document:
         tables["documents"] = scores.by_document()
@@ -58,4 +82,16 @@ def _score(options: Namespace) -> int:
         print(
             scores, *(f"\n{name}\n{table.round(2).to_string()}" for name, table in tables.items()), sep="\n"
         )
+
+
+def _score(options: Namespace) -> int:
+    sides, reports = _sides(options), []
+    settings = {"match": options.match, "singletons": options.singletons, "by_position": options.by_position}
+    for name in filter(None, (options.response, options.against)):
+        keys, responses = _completed(sides[options.key], sides[name], name, options)
+        try:
+            reports.append(score(keys, responses, **settings))
+        except InputError as error:
+            raise InputError(f"{options.key} and {name}: {error}") from None
+    _print(reports, options)
     return 0

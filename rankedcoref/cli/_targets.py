@@ -20,12 +20,13 @@ from ..document.model import InputError
 from ..formats._kinds import is_workbook, known_format
 
 # %% ../../nbs/engine/cli/targets.ipynb #41d29e6b
-_BY_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
+_BY_SUFFIX = {".html": "html", ".htm": "html"}
 _NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".parquet", ".zip", ".gz"}
 _SUFFIXES = {
     "summary": ".txt",
     "rewrite": ".txt",
     "muc": ".sgml",
+    "brat": ".ann",
     "entities": ".entities.csv",
     "quotations": ".quotations.csv",
 }

@@ -12,10 +12,12 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
+from ._keyed import keys_for, with_keys_checked
+from ._pairs import Pairs
 from ._plan import Plan, planned
 from ._queue import Outcome, resolved
 from ._sources import Item
@@ -136,7 +138,7 @@ def _write_all(outcomes: Iterable[Outcome], writer: _Writer, tally: _Tally, *, a
             error.__traceback__ = None
             _write_one(item, MemoryError(OUT_OF_MEMORY), writer, tally, alone=alone)
 
-# %% ../../nbs/engine/cli/batch.ipynb #b962a89c
+# %% ../../nbs/engine/cli/batch.ipynb #d84d405a
 def _to_own_files(outcomes: Iterable[Outcome], plan: Plan, output: _Output, tally: _Tally) -> None:
     for source, own in groupby(outcomes, lambda outcome: outcome[0].source):
         try:
@@ -156,7 +158,34 @@ def _to_one_output(outcomes: Iterable[Outcome], plan: Plan, output: _Output, tal
         _write_all(outcomes, writer, tally, alone=len(plan.sources) == 1)
     tally.done += writer.stream is not None
 
+# %% ../../nbs/engine/cli/batch.ipynb #f5af6094
+def _succeeded(outcomes: Iterable[Outcome], tally: _Tally) -> Iterator[Outcome]:
+    "The documents and rows that were resolved. The failures are reported."
+    for item, result in outcomes:
+        where = f"{item.source.path}, line {item.row.line}" if item.row else item.source.path
+        if isinstance(result, Exception):
+            tally.fail(result if item.kind == "broken" else f"{where}: {result}")
+        elif item.kind == "document" or result.text.strip():
+            yield item, result
+        elif item.row and item.row.text is not None:
+            _report(f"{where}: the text is empty.")
 
+
+def _to_pairs(outcomes: Iterable[Outcome], plan: Plan, pairs: Pairs, tally: _Tally) -> None:
+    outcomes = _succeeded(outcomes, tally)
+    if not plan.to_folder:
+        outcomes = list(islice(outcomes, 2))
+        if len(outcomes) > 1:
+            raise InputError("An .ann holds one document, and there are more. Give -o a folder.")
+    for item, result in outcomes:
+        try:
+            pairs.write(item.source, result.document)
+            tally.done += 1
+        except InputError as error:
+            tally.fail(error)
+    pairs.folder.finish()
+
+# %% ../../nbs/engine/cli/batch.ipynb #889edbe5
 def _cast(options: Namespace) -> Cast:
     if options.entities is None:
         return Cast()
@@ -168,8 +197,16 @@ def _cast(options: Namespace) -> Cast:
 def _resolve(options: Namespace) -> int:
     resolver = named_or_saved(options.system, options.pipeline, options.encoder, options.device)
     cast, plan = _cast(options), planned(options)
-    output = _Output(plan.to, options.threshold, options.first_person)
+    keys = keys_for(plan.sources, options) if options.key else None
+    output = _Output(plan.to, options.threshold, options.first_person, keys=keys)
     tally = _Tally(done=plan.finished, failed=plan.unreadable)
-    write = _to_own_files if plan.to_folder else _to_one_output
-    write(resolved(resolver, cast, plan.sources, options), plan, output, tally)
+    outcomes = resolved(resolver, cast, plan.sources, options)
+    if keys:
+        outcomes = with_keys_checked(outcomes, keys)
+    if plan.to == "brat":
+        _to_pairs(outcomes, plan, Pairs(plan, options), tally)
+    elif plan.to_folder:
+        _to_own_files(outcomes, plan, output, tally)
+    else:
+        _to_one_output(outcomes, plan, output, tally)
     return tally.status()

@@ -68,9 +68,10 @@ def _parsers() -> dict[str, ArgumentParser]:
     resolve(
         "--system", default="best", metavar="NAME|MODEL", help=f"{systems}, or a model file (default: best)"
     )
-    formats = "summary json html csv rewrite conllu conll muc jsonl entities quotations"
+    formats = "summary json html csv rewrite conllu conll muc jsonl entities quotations brat"
     resolve("--to", choices=formats.split())
     resolve("--entities", metavar="CSV", help="who is who: a table like the one that --to entities writes")
+    resolve("--key", metavar="KEY", help="with --to html: show the links that miss or contradict this key")
     resolve("-o", "--output", metavar="PATH", help="a file or a folder")
     resolve("--jobs", type=int, default=1, metavar="N", help="processes; -1 for one per core")
     resolve("--text-column", metavar="NAME", help="the column of a table that holds the texts")
@@ -173,10 +174,13 @@ def _parsers() -> dict[str, ArgumentParser]:
         add(
             "--from",
             dest="source",
-            choices=["text", "conllu", "conll", "muc", "jsonl", "csv"],
+            choices=["text", "conllu", "conll", "muc", "jsonl", "csv", "json", "brat"],
             help="default: by extension",
         )
         add("--encoding", default="utf-8", metavar="NAME")
+    for add in (score, train, replicate):
+        add("--texts", metavar="PATH", help="for a table of mentions: the file or folder that was resolved")
+        add("--text-column", metavar="NAME", help="if --texts is a table, its column of texts")
     for add in (resolve, train):
         add("--pipeline", choices=["embedded", "spacy"])
         add("--encoder", metavar="FOLDER", help="for neural: your own copy of its encoder")

@@ -12,8 +12,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 
+from ._keyed import Keys
 from ..display._page import PAGE_END, page_start
 from ..formats._kinds import serialised
+from ..formats._mention_tables import MENTION_COLUMNS, mention_rows
 from ..formats._tables import as_text, csv_line
 from ..resolver._cast_table import COLUMNS, entity_rows, quotation_rows
 from ..resolver._paging import result_pieces
@@ -26,19 +28,13 @@ def _summary(result: Result) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-_COLUMNS = {"csv": ["chain", "start", "end", "token_start", "token_end", "text"], **COLUMNS}
-
-
-def _mention_rows(result: Result) -> Iterator[list[object]]:
-    for number, chain in enumerate(result.chains, 1):
-        for m in chain:
-            yield [number, m.start, m.end, m.token_start, m.token_end, m.text]
+_COLUMNS = {"csv": MENTION_COLUMNS, **COLUMNS}
 
 
 def _table_rows(result: Result, to: str) -> Iterator[list[object]]:
     "Each row with its document's id, and with nothing that a spreadsheet would take for a formula."
     if to == "csv":
-        rows = _mention_rows(result)
+        rows = mention_rows(result.document)
     else:
         rows = entity_rows(result.entities) if to == "entities" else quotation_rows(result.quotations)
     for row in rows:
@@ -51,6 +47,7 @@ class _Output:
     threshold: float | None = None
     first_person: bool = False
     separator: str = ","
+    keys: Keys | None = None
 
     def start(self) -> str:
         if self.to in _COLUMNS:
@@ -64,7 +61,8 @@ class _Output:
         "All that is to be written for a result; `number` is how many come before it."
         if self.to == "html":
             heading = f"<h2>{escape(result.document.id)}</h2>"
-            return itertools.chain([heading], result_pieces(result))
+            key = self.keys.of(result.document) if self.keys else None
+            return itertools.chain([heading], result_pieces(result, key))
         return [self._text(result, number)]
 
     def _text(self, result: Result, number: int) -> str:

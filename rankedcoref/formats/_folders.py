@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..document.model import InputError
+from ._brat import partner
+from ._exports import HOW_TO_EXPORT
 from ._kinds import is_workbook, known_format
 
 # %% ../../nbs/engine/formats/folders.ipynb #d76f7cc8
@@ -47,6 +49,10 @@ def _visible_files(folder: Path, found: Listing) -> Iterator[Path]:
 def _why_skipped(file: Path, format: str | None) -> str:
     if is_workbook(file):
         return "a workbook; save it as CSV"
+    if file.suffix.lower() == ".xmi":
+        return f"a UIMA CAS; {HOW_TO_EXPORT}"
+    if known_format(file) and not format:
+        return f"may be annotations; give --from {known_format(file)} to resolve their texts"
     if known_format(file):
         return f"not {format}, which --from asks for"
     return "no known extension; give it as an input of its own, with --from"
@@ -68,8 +74,32 @@ def warn_of_skipped(skipped: Mapping[Path, str]) -> None:
     if skipped:
         warnings.warn(_described(skipped), stacklevel=3)
 
+# %% ../../nbs/engine/formats/folders.ipynb #1747a311
+_BESIDE_TEXTS = ("json", "brat")
+_BRAT_SETTINGS = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
+
+
+def _chosen(visible: list[Path], format: str | None, as_key: bool) -> list[Path]:
+    kinds = {file: known_format(file) for file in visible}
+    if not format:
+        chosen = [file for file, kind in kinds.items() if kind and (as_key or kind not in _BESIDE_TEXTS)]
+        halves = {partner(file, ".txt") for file in chosen if kinds[file] == "brat"}
+        return [file for file in chosen if file not in halves]
+    chosen = [file for file, kind in kinds.items() if kind == format]
+    if chosen or format == "brat":
+        return chosen
+    # such as MUC's own files, whose names have no extension
+    return [file for file, kind in kinds.items() if kind in (None, "json") and not is_workbook(file)]
+
+
+def _parts_of_brat(chosen: set[Path], visible: list[Path]) -> set[Path]:
+    "Both halves of each pair of which one is chosen, and brat's settings."
+    pairs = [{file, partner(file, ".txt")} for file in visible if known_format(file) == "brat"]
+    halves = {file for pair in pairs if pair & chosen for file in pair}
+    return halves | {file for file in visible if halves and file.name in _BRAT_SETTINGS}
+
 # %% ../../nbs/engine/formats/folders.ipynb #1ef62129
-def listing(path: str | Path, format: str | None = None) -> Listing:
+def listing(path: str | Path, format: str | None = None, *, as_key: bool = False) -> Listing:
     "The file itself, or what lies below a folder."
     path, found = Path(path), Listing()
     if not os.path.isdir(path):
@@ -78,11 +108,11 @@ def listing(path: str | Path, format: str | None = None) -> Listing:
         visible = list(_visible_files(path, found))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check that you can open this folder.") from None
-    found.files = [file for file in visible if known_format(file) and format in (None, known_format(file))]
-    if format and not found.files:  # such as MUC's own files, whose names have no extension
-        found.files = [file for file in visible if not known_format(file) and not is_workbook(file)]
-    for file in sorted(set(visible) - set(found.files)):
+    found.files = _chosen(visible, format, as_key)
+    for file in sorted(set(visible) - set(found.files) - _parts_of_brat(set(found.files), visible)):
         found.skipped[file] = _why_skipped(file, format)
+    if format == "brat" and not found.files:
+        raise InputError(f"{path}: this folder holds no .ann file. Leave out --from to read what it has.")
     if not found.files:
         left_out = found.skipped | found.unreadable
         raise InputError(
@@ -93,5 +123,8 @@ def listing(path: str | Path, format: str | None = None) -> Listing:
 
 
 def files_in(path: str | Path, format: str | None = None) -> list[Path]:
-    "The file itself, or the readable files below a folder."
-    return listing(path, format).files
+    "The files that make up a key: the file itself or those below a folder, with both halves of a brat pair."
+    files = listing(path, format, as_key=True).files
+    pairs = [file for file in files if "brat" in (format, known_format(file)) or known_format(file) == "text"]
+    halves = [partner(file, suffix) for file in pairs for suffix in (".txt", ".ann")]
+    return list(dict.fromkeys([*files, *filter(os.path.isfile, halves)]))

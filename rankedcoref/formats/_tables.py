@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Protocol
 
 from ..document.model import InputError
 from ._dialects import Dialect, Record, find_header, folded, is_quoted, likely_header
+from ._exports import refuse_webanno
 from ._streams import lines_of
 from .brackets import _fault
 
@@ -156,6 +157,7 @@ def read_table(
     first = next(lines, "")
     mark = "\ufeff" if first.startswith("\ufeff") else ""
     opening = [first.removeprefix(mark), *islice(lines, OPENING - 1)]
+    refuse_webanno(path, opening[0])
     usual = "\t" if path.suffix.lower() in (".tsv", ".tab", ".txt") else ","
     found = find_header(str(path), opening, column, usual) if column and folded(column) else None
     if not (column and found):

@@ -5,27 +5,38 @@
 # %% auto #0
 __all__ = ['read', 'write']
 
-# %% ../../nbs/engine/formats/files.ipynb #b90b7f6d
+# %% ../../nbs/engine/formats/files.ipynb #fef3c61d
+import os
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..document._arguments import check_path, documents_of
 from ..document.model import Document, InputError
-from ._folders import listing, warn_of_skipped
-from ._kinds import ANNOTATED, documents_in, format_of, known_format, serialised
-from ._names import Owners, names_of
-from ._streams import must_exist, written_whole
+from ._brat_folders import write_brat
+from ._gathering import gathered, texts_in
+from ._kinds import ANNOTATED, CORRECTABLE, known_format, serialised
+from ._mention_tables import MENTION_COLUMNS, mention_rows
+from ._own_json import json_line
+from ._streams import written_whole
+from ._tables import as_text, csv_line
+from ._texts import Texts
+from .brackets import _with_words
 
-# %% ../../nbs/engine/formats/files.ipynb #0799c1ea
-def _warn_of_chainless(files: list[Path], where: str = "") -> None:
-    if files:
-        others = f" and {len(files) - 1} other file(s)" if len(files) > 1 else ""
-        remedy = "If there should be some, see File formats for the columns and fields that are read."
-        warnings.warn(f"{files[0]}{others}: found no chains{where}. {remedy}", stacklevel=3)
+# %% ../../nbs/engine/formats/files.ipynb #78864296
+def _given(texts: Any, encoding: str) -> list[Document]:
+    if texts is None:
+        return []
+    if isinstance(texts, str | os.PathLike):
+        return texts_in(Path(texts), encoding)
+    if not isinstance(texts, Mapping):
+        return list(documents_of(texts, "texts"))
+    if not all(isinstance(text, str) for text in texts.values()):
+        raise InputError("A dictionary of texts must give a string for each id: {'story': 'Ivy won.'}.")
+    return [Document(text, str(id)) for id, text in texts.items()]
 
 
 def read(
@@ -33,47 +44,51 @@ def read(
     *,
     format: str | None = None,  # by default, from the extension
     encoding: str = "utf-8",
+    texts: Any = None,  # for a table of mentions: a path, documents, results, or a dictionary of texts by id
 ) -> Iterator[Document]:
     "Yield the documents of a file or folder."
     check_path(path)
-    found = listing(path, format)
-    warn_of_skipped(found.unreadable | found.skipped)
-    names, owners, chainless = names_of(found.files), Owners(), []
-    try:
-        for file in found.files:
-            must_exist(file)
-            kind = format_of(file, format)
-            if kind in ANNOTATED:
-                chainless.append(file)  # until it shows a chain
-            for document in documents_in(file, kind, encoding, names[file]):
-                if document.chains and chainless[-1:] == [file]:
-                    chainless.pop()
-                yield owners.told_apart(document, file, names[file])
-    except GeneratorExit:  # the caller stopped early, as with next(read(path))
-        _warn_of_chainless(chainless, " in what was read")
-        raise
-    _warn_of_chainless(chainless)
+    yield from gathered(path, format, Texts(_given(texts, encoding), encoding))
 
-# %% ../../nbs/engine/formats/files.ipynb #8d249f26
+# %% ../../nbs/engine/formats/files.ipynb #b38b9e24
+def _as_saved(document: Document, kind: str, number: int, separator: str) -> str:
+    if kind == "json":
+        return json_line(document)
+    if kind == "csv":
+        rows = ([document.id, *row] for row in mention_rows(_with_words(document)))
+        return "".join(csv_line([as_text(str(cell)) for cell in row], separator) for row in rows)
+    return serialised(document, kind, number)
+
+
+def _write_file(documents: Iterator[Document], path: str | Path, kind: str) -> None:
+    ids = Counter[str]()
+    separator = "\t" if Path(path).suffix.lower() == ".tsv" else ","
+    with written_whole(path) as file:
+        if kind == "csv":
+            file.write(csv_line(["id", *MENTION_COLUMNS], separator))
+        for number, document in enumerate(documents):
+            id = str(document.id)  # it may be a table's row number
+            file.write(_as_saved(replace(document, id=id), kind, number, separator))
+            ids[id] += 1
+    if repeated := [id for id, count in ids.items() if count > 1]:
+        remedy = "Resolve Document(text, id=...) to give each its own."
+        warnings.warn(f"{path}: several documents are called {repeated[0]}. {remedy}", stacklevel=3)
+
+# %% ../../nbs/engine/formats/files.ipynb #3f9a0445
 def write(
     documents: Any,  # documents or results, one or many
     path: str | Path,
     *,
-    format: str | None = None,  # conllu, conll, muc or jsonl; by default, from the extension
+    format: str | None = None,  # conllu, conll, muc, jsonl, json, csv or brat; by default, from the extension
 ) -> None:
-    "Write documents and their chains to one file, atomically."
+    "Write documents and their chains to one file, atomically; or, for brat, to a folder."
     if isinstance(documents, str | Path):
         raise InputError("Give the documents or results first, then the path: write(result, 'out.conllu').")
     check_path(path)
-    kind = format or known_format(path)
-    if kind not in ANNOTATED:
-        raise InputError(f"{path}: cannot write chains in this format. Choose from {', '.join(ANNOTATED)}.")
-    ids = Counter[str]()
-    with written_whole(path) as file:
-        for number, document in enumerate(documents_of(documents, "output")):
-            id = str(document.id)  # it may be a table's row number
-            file.write(serialised(replace(document, id=id), kind, number))
-            ids[id] += 1
-    if repeated := [id for id, count in ids.items() if count > 1]:
-        remedy = "Resolve Document(text, id=...) to give each its own."
-        warnings.warn(f"{path}: several documents are called {repeated[0]}. {remedy}", stacklevel=2)
+    kind, kinds = format or known_format(path), [*ANNOTATED, *CORRECTABLE]
+    if kind is None or kind not in kinds:
+        raise InputError(f"{path}: cannot write chains in this format. Choose from {', '.join(kinds)}.")
+    if kind == "brat":
+        write_brat(documents_of(documents, "output"), Path(path))
+    else:
+        _write_file(documents_of(documents, "output"), path, kind)

@@ -9,22 +9,17 @@ __all__ = []
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from ..document.model import Document, InputError
 from ._json_forms import Record, document_of, flattened, lists_of
-from .brackets import _MAX_NESTING, _fault, _with_words
+from ._own_json import is_ours, own_document
+from ._placing import check_nesting
+from .brackets import _fault, _with_words
 
-# %% ../../nbs/engine/formats/jsonl.ipynb #be38387d
+# %% ../../nbs/engine/formats/jsonl.ipynb #6213556a
 _OLD_CHAINS = ("predicted_clusters", "mention_clusters", "clusters_strings", "subtoken_map", "sentence_map")
-
-
-def _check_nesting(document: Document) -> None:
-    mentions = [mention for chain in document.chains for mention in chain]
-    edges = sorted([(m.start, 1) for m in mentions] + [(m.end, -1) for m in mentions])
-    if max(accumulate(step for _, step in edges), default=0) > _MAX_NESTING:
-        raise InputError(f"over {_MAX_NESTING} mentions overlap at one word; check their offsets.")
 
 
 def _lasting(record: Record, document: Document) -> Record:
@@ -34,23 +29,27 @@ def _lasting(record: Record, document: Document) -> Record:
     return {name: value for name, value in record.items() if not isinstance(value, list)}
 
 
-def _document(record: Record, default_id: str) -> Document:
-    document = document_of(record, default_id)
-    _check_nesting(document)
+def _document(record: Any, path: str, line: int) -> Document:
+    default_id = f"{Path(path).stem}-{line}"
+    if is_ours(record) and record.keys().isdisjoint(["sentences", "tokens", "clusters"]):
+        return own_document(record, path, default_id)
+    try:
+        document = document_of(record, default_id)
+    except InputError as error:
+        raise _fault(path, line, str(error)) from None
+    check_nesting(document, f"{path}, line {line}")
     return replace(document, source=_lasting(record, document))
 
 
 def _read(lines: Iterable[str], path: str) -> Iterator[Document]:
     for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                yield _document(json.loads(line), f"{Path(path).stem}-{number}")
-            except InputError as error:
-                raise _fault(path, number, str(error)) from None
-            except (ValueError, RecursionError) as error:
-                raise _fault(
-                    path, number, f"not JSON ({error}). Write one whole object on each line."
-                ) from None
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise _fault(path, number, f"not JSON ({error}). Write one whole object on each line.") from None
+        yield _document(record, path, number)
 
 
 def _speakers(document: Document, record: Record) -> list[list[str]]:
