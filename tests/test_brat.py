@@ -160,7 +160,7 @@ def test_documents_are_not_written_over_one_another(tmp_path):
 
 
 def test_the_loop_from_the_command_line(command, pair, tmp_path):
-    pair(None, "🎻 Nora Lee\r\nsaid that she won.", "in/nora")
+    pair(None, "🎻 Nora Lee\r\nsat on the bench while she waited.", "in/nora")
     pair(None, "Tom lost his hat.", "in/tom")
     command("resolve", "in", "--to", "brat", "-o", "out")
     command("resolve", "in", "-o", "response.json")
@@ -195,9 +195,9 @@ def test_each_row_of_a_table_gets_a_pair(command, tmp_path):
 
 def test_resolve_reads_only_the_texts_of_a_folder(command, pair):
     pair(["not brat at all"])
-    assert [json.loads(line)["id"] for line in command("resolve", "in", "--to", "json").stdout.splitlines()] == [
-        "ivy"
-    ]
+    assert [
+        json.loads(line)["id"] for line in command("resolve", "in", "--to", "json").stdout.splitlines()
+    ] == ["ivy"]
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,11 @@ RECORD = {
     "text": TEXT,
     "chains": [[{"start": a, "end": b, "text": TEXT[a:b]} for a, b in chain] for chain in SPANS],
 }
-TEXTS = {"a": "Nora said that she was late. Her bus had gone.", "b": "It rained.", "c": "Tom lost his hat."}
+TEXTS = {
+    "a": "Nora sat on the bench while she waited. Her bus had gone.",
+    "b": "It rained.",
+    "c": "Tom lost his hat.",
+}
 
 
 def spans(document):
@@ -248,7 +252,9 @@ def test_a_text_that_python_opened_with_plain_line_endings(save, tmp_path):
 @pytest.mark.parametrize("to", ["json", "csv"])
 def test_write_gives_what_the_command_line_does(command, save, tmp_path, to):
     write(rankedcoref.resolve(next(read(tmp_path / "story.txt"))), tmp_path / f"out.{to}")
-    assert (tmp_path / f"out.{to}").read_bytes().decode() == command("resolve", "story.txt", "--to", to).stdout
+    assert (tmp_path / f"out.{to}").read_bytes().decode() == command(
+        "resolve", "story.txt", "--to", to
+    ).stdout
 
 
 def test_a_folder_is_corrected_scored_and_trained_on(command, folder, tmp_path):

@@ -27,12 +27,14 @@ def plain_name(name: str) -> str:
     return normalize("NFC", " ".join(name.casefold().split())) if number is None else str(number)
 
 # %% ../../nbs/engine/formats/spreadsheets.ipynb #99a0f612
+_THOUSANDS = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}\b|[ap]m\b)+", re.IGNORECASE)
 
 
 def _numbers(value: str) -> set[str]:
-    return {digits[-2:].strip("0") for digits in re.findall(r"\d+", value)} - {""}
+    value = re.sub(r"\b(19|20)(?=\d\d\b)", "", _THOUSANDS.sub("", value))
+    return {digits.strip("0") for digits in re.findall(r"\d+", value)} - {""}
 
 
 def _is_restyled(cell: str, words: str) -> bool:
