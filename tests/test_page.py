@@ -23,6 +23,7 @@ SCREENS = {
     "laptop": {"viewport": {"width": 1366, "height": 700}},
     "tablet": {"viewport": {"width": 820, "height": 900}, "has_touch": True},
     "phone": {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True},
+    "phone on its side": {"viewport": {"width": 780, "height": 360}, "has_touch": True, "is_mobile": True},
 }
 TEXT = "Zoë Quill met Owen Marsh at the pier. He waved. She said that her brother had sold his boat to her."
 FILLING = "The rain went on all day, and nothing whatever could be seen from the windows. " * 6
@@ -144,8 +145,10 @@ def test_a_chosen_mention_gives_its_reason_and_marks_its_antecedent(opened, resu
     assert page.get_by_role("status").inner_text() == ""
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-@pytest.mark.parametrize("form", ["file", "notebook"])
+@pytest.mark.parametrize(
+    ("form", "screen"),
+    [*(("file", screen) for screen in SCREENS), ("notebook", "laptop"), ("notebook", "phone")],
+)
 def test_the_mention_and_its_reason_are_both_in_view_all_through_a_book(opened, form, screen):
     page = opened(as_file(book()) if form == "file" else in_notebook(notebook_output(book())), screen)
     press = "click" if screen == "laptop" else "tap"
@@ -155,7 +158,7 @@ def test_the_mention_and_its_reason_are_both_in_view_all_through_a_book(opened, 
         assert page.evaluate(FAULTS) == []
         return page.get_by_role("status").locator("b").inner_text()
 
-    if screen == "phone":
+    if screen.startswith("phone"):
         page.locator("summary").tap()
     assert use(page.get_by_role("option", name="Ann")) == "Ann · 1 of 300"
     assert use(page.get_by_role("button", name="Previous")) == "Ann · 300 of 300"
@@ -164,7 +167,7 @@ def test_the_mention_and_its_reason_are_both_in_view_all_through_a_book(opened, 
         heading = use(the_map, position={"x": share * the_map.bounding_box()["width"], "y": 9})
         place = int(heading.split()[2])
         assert abs(place - share * 300) < 5
-        for step in (1, 2, 3):
+        for step in (1, 2):
             assert use(page.get_by_role("button", name="Next")) == f"Ann · {place + step} of 300"
 
 

@@ -36,7 +36,7 @@ def _errors(sheet: Sheet) -> Iterator[str]:
     for error, sign in SIGNS.items():
         if count := sum(error in mark.errors for mark in sheet.marks):
             swatch = f'<span class="rc-swatch rc-{error}">{sign}</span>'
-            yield _item(Row(count, f"Mentions with a {error} link"), f"rc-{error}", swatch)
+            yield _item(Row(count, f"With a {error} link"), f"rc-{error}", swatch)
 
 # %% ../../nbs/engine/display/listing.ipynb #5013dd8a
 def list_in_a_line(sheet: Sheet, tags: Tags) -> str:

@@ -14,7 +14,7 @@ from ..display._sheet import Mark, Sheet, counted, shortened
 from ..document._arguments import described
 from ..document.align import project
 from ..document.model import Document, InputError, Mention
-from ..evaluation._blame import LinkError, Marking, errors_of
+from ..evaluation._blame import LinkError, Marking, missing_links, wrong_links
 
 # %% ../../nbs/engine/resolver/against_key.ipynb #3f7eac9c
 def _on_results_text(key: Any, result: Any) -> Document:
@@ -31,7 +31,7 @@ def _on_results_text(key: Any, result: Any) -> Document:
     tokens = tuple((word.start, word.end) for word in moved_words)
     return replace(key, text=result.text, tokens=tokens, chains=tuple(chains))
 
-# %% ../../nbs/engine/resolver/against_key.ipynb #23fc38c6
+# %% ../../nbs/engine/resolver/against_key.ipynb #20e38a03
 _LOST = {
     "pipeline": "One of the two was not found as a mention.",
     "cannot-link-to-anything": "One of the two was set aside as a bare figure or a vague quantity.",
@@ -44,47 +44,49 @@ def _quoted(mention: Mention) -> str:
     return f"“{shortened(mention.text)}”"
 
 
-def _told(error: LinkError, marking: Marking, wanted: Mention | None) -> str:
-    anaphor, antecedent = _quoted(error.anaphor), _quoted(error.antecedent)
-    if error.error == "missing":
-        cause = _LOST.get(error.blame, "No right link was proposed.")
-        return f"Missing link: the key links {anaphor} to {antecedent}. {cause}"
-    if error.anaphor not in marking.matched:
-        instead = f"It has {anaphor} in no chain."
-    elif wanted is None:
-        instead = f"It links {anaphor} to nothing before it."
-    else:
-        instead = f"It links {anaphor} to {_quoted(wanted)}."
-    return f"Wrong link: the key does not put {anaphor} with {antecedent}. {instead}"
+def _as_missing(mark: Mark, error: LinkError) -> Mark:
+    cause = _LOST.get(error.blame, "No right link was proposed.")
+    told = f"Missing link: the key links {_quoted(error.anaphor)} to {_quoted(error.antecedent)}. {cause}"
+    return replace(mark, reason=f"{told}\n{mark.reason}", errors=mark.errors | {"missing"})
 
-# %% ../../nbs/engine/resolver/against_key.ipynb #ad42814d
+
+def _as_wrong(mark: Mark, error: LinkError, marking: Marking) -> Mark:
+    anaphor = _quoted(error.anaphor)
+    told = f"Wrong link: the key does not put {anaphor} with {_quoted(error.antecedent)}."
+    if error.anaphor not in marking.matched:
+        told += f" It has {anaphor} in no chain."
+    elif mark.wanted is None:
+        told += f" It links {anaphor} to nothing before it."
+    elif "missing" not in mark.errors:  # or else that has been said
+        told += f" It links {anaphor} to {_quoted(mark.wanted)}."
+    errors = mark.errors | {"wrong"}
+    return replace(mark, reason=f"{told}\n{mark.reason}", errors=errors, antecedent=error.antecedent)
+
+# %% ../../nbs/engine/resolver/against_key.ipynb #5353d776
 def against_key(sheet: Sheet, result: Any, key: Document) -> Sheet:
     "A result's sheet, with its errors marked."
     marking = Marking(_on_results_text(key, result), result, "head")
-    errors = errors_of(marking)
     markable_of = {mention: markable for markable, mention in marking.matched.items()}
     previous = {b: a for chain in marking.key.chains for a, b in pairwise(sorted(chain))}
     marks = {mark.mention: mark for mark in sheet.marks}
 
     def mark_of(mention: Mention) -> Mark:
-        return marks.setdefault(
-            mention, Mark(mention, None, f"The result has {_quoted(mention)} in no chain.")
-        )
+        unlinked = Mark(mention, None, f"The result has {_quoted(mention)} in no chain.")
+        return marks.setdefault(mention, unlinked)
 
-    for error in reversed(errors):  # each is put before what has been said so far
-        if error.error == "wrong":
-            mark, wanted = mark_of(error.anaphor), previous.get(marking.as_in_key(error.anaphor))
-        else:
-            mark, wanted = mark_of(markable_of.get(error.anaphor, error.anaphor)), error.antecedent
-        reason = f"{_told(error, marking, wanted)}\n{mark.reason}"
+    def with_wanted(mention: Mention, wanted: Mention | None) -> Mark:
         shown = mark_of(markable_of.get(wanted, wanted)).mention if wanted else None
-        marks[mark.mention] = replace(mark, reason=reason, errors=mark.errors | {error.error}, wanted=shown)
+        return replace(mark_of(mention), wanted=shown)
 
-    wrong = sum(error.error == "wrong" for error in errors)
-    counts = (
-        counted(wrong, "wrong link", "wrong links"),
-        counted(len(errors) - wrong, "missing link", "missing links"),
-    )
-    return replace(
-        sheet, marks=list(marks.values()), verdict=f"Against the key: {counts[0]} (✗) and {counts[1]} (+)."
-    )
+    missing, wrong = list(missing_links(marking)), list(wrong_links(marking))
+    for error in missing:
+        anaphor = markable_of.get(error.anaphor, error.anaphor)
+        marks[anaphor] = _as_missing(with_wanted(anaphor, error.antecedent), error)
+    for error in wrong:
+        wanted = previous.get(marking.matched[error.anaphor]) if error.anaphor in marking.matched else None
+        marks[error.anaphor] = _as_wrong(with_wanted(error.anaphor, wanted), error, marking)
+
+    wrongs = counted(len(wrong), "wrong link", "wrong links")
+    missings = counted(len(missing), "missing link", "missing links")
+    verdict = f"Against the key: {wrongs} (✗) and {missings} (+)."
+    return replace(sheet, marks=list(marks.values()), verdict=verdict)

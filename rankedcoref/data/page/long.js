@@ -6,7 +6,7 @@ const MAP = `<svg class="rc-map" viewBox="0 0 1000 10" preserveAspectRatio="none
 const HELP = `<small class="rc-help"><span class="rc-invitation">Choose an entity to follow it, or a mention to see why it is there.</span><span
   class="rc-keys">← → step · ↑ ↓ any mention · Esc close</span></small>`;
 const IN_FILE = document.body.matches(".rc-file");
-const PHONE = matchMedia("(width < 760px)");
+const PHONE = matchMedia("(width < 760px), (width < 1120px) and (height < 480px)");
 
 const folded = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase();
 const box = (element) => element.getBoundingClientRect();
