@@ -32,6 +32,4 @@ def test_plain_attention_gives_every_heads_shares(encoder_folder):
 @pytest.mark.parametrize("part", ["guesses", "likeness", "story", "twins"])
 def test_the_stored_values_are_still_true(part):
     tables = pd.DataFrame(list(getattr(stored, part)())), results(f"encoder_{part}")
-    if part == "twins":  # a reason quotes a rounded share, which may fall either way
-        tables = [table.assign(reason=table.reason.str.replace(r"\d+%", "", regex=True)) for table in tables]
     pd.testing.assert_frame_equal(*tables, check_exact=False, rtol=0, atol=0.01)

@@ -149,7 +149,9 @@ def test_the_given_name_and_gender_are_written():
 
 def test_batches_take_the_cast_and_results_pickle():
     alone = resolve(NICKNAMES, entities=[ANN])
-    assert texts(alone.chains) == [["Ann Lee", "Sparrow", "Annie"]] and "supplied" in alone.explain("Sparrow")
+    assert texts(alone.chains) == [["Ann Lee", "Sparrow", "Annie"]] and "your list" in alone.explain(
+        "Sparrow"
+    )
     for jobs in (1, 2):
         results = Resolver().resolve_many([NICKNAMES] * 2, entities=iter([ANN]), jobs=jobs)
         assert [result.entities for result in results] == [alone.entities] * 2

@@ -64,8 +64,9 @@ def python(code, **environment):
 def test_it_links_by_meaning_and_says_why(neural):
     result = neural.resolve(FERRY)
     assert texts(result.chains) == [["The ferry", "it", "the vessel"], ["Nora", "she"]]
-    assert "of its attention from" in result.explain("it")
-    assert "The neural ranker gives this pair" in result.explain("the pier", "it")
+    assert "the language model" in result.explain("it")
+    assert "of its attention from" in result.explain("it", detail=True)
+    assert "The neural ranker scores this pair" in result.explain("the pier", "it")
     assert result.candidates("it")[0].mention.text == "The ferry"
     assert result.rewrite().endswith("and Nora called Owen.")
     assert [entity.gender for entity in result.entities if entity.name == "Nora"] == ["female"]

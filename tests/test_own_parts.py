@@ -202,7 +202,9 @@ def test_an_own_scorer_resolves_explains_and_is_saved(tmp_path):
     resolver = Resolver(rankedcoref.system("thesis").using(scorer=untrained)).fit(TRAIN)
     result = resolver.resolve("A ferry came. Snow fell. The ferry left.")
     assert [(k.source, k.score, k.reason) for k in result.links] == [("heads", 0.65, "the same head")]
-    assert "The heads gives this pair 0: another head" in result.explain("Snow", "The ferry")
+    assert "The scorer “heads” scores this pair under 0.01: another head" in result.explain(
+        "Snow", "The ferry"
+    )
     assert result.candidates("The ferry")[0].mention.text == "A ferry"
     assert "heads" in set(link_errors(DEV, resolver.resolve_many(DEV)).blame)
     assert outcome(resolver, jobs=2) == outcome(resolver)

@@ -16,8 +16,8 @@ from rankedcoref.display._page import long_form, notebook_output, whole_page
 from rankedcoref.display._sheet import Mark, Row, Sheet
 from rankedcoref.display.html import show
 from rankedcoref.document.model import Mention, from_words
+from rankedcoref.resolver._explanations import reasons_for
 from rankedcoref.resolver._paging import result_pieces
-from rankedcoref.resolver.explanations import reasons_for
 
 SCREENS = {
     "laptop": {"viewport": {"width": 1366, "height": 700}},

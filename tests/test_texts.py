@@ -35,7 +35,9 @@ def assert_sound(result, text):
     assert len(mentions) == len(set(mentions)) and all(len(chain) > 1 for chain in result.chains)
     assert not any(a.start < b.start < a.end < b.end for a in mentions[:200] for b in mentions[:200])
     assert "<script>" not in result.to_html() and isinstance(result.rewrite(), str)
-    assert all(f"chain {n}" in result.explain(chain[-1]) for n, chain in enumerate(result.chains[:3], 1))
+    assert all(
+        f"chain {n}" in result.explain(chain[-1], detail=True) for n, chain in enumerate(result.chains[:3], 1)
+    )
 
 
 PIECES = [
@@ -187,7 +189,7 @@ def test_what_the_user_knows_is_shown_without_a_score():
     assert refused.endswith("between “Susan” and “She”, user.")
     assert supplied.endswith("“him” to “Peter”, user, new.")
     assert "(user, kept)" in show(result.document, links=result.links).html
-    assert result.explain("She").endswith("user objects to “Susan” (0) with “She” (17).")
+    assert "user objects to “Susan” (0) with “She” (17)." in result.explain("She", detail=True)
 
 
 def test_the_key_never_reaches_the_resolver():

@@ -16,10 +16,12 @@ from scipy.special import expit
 from sklearn.base import clone
 
 from ._cases import answers, checked_features, distinct_cases
+from ._feature_scales import FeatureScales
 from .features import SOON_FEATURES
 from ..document._arguments import described
 from ..document.model import InputError
 from ..pipeline.table import Markables
+from ..scorers._scales import measured_by
 from ..scorers._window import BLOCK, far_names, grid_of
 from ..scorers.protocol import Example, Proposals, Scorer, State
 from ..textbook.features import Feature
@@ -50,6 +52,21 @@ def _candidate_pairs(markables: Markables) -> Iterator[tuple[np.ndarray, np.ndar
         rows, columns = np.nonzero(allowed & (a.root != b.root))
         yield columns + first_column, rows + first_row
 
+# %% ../../nbs/engine/baseline/classifier.ipynb #ad28b4de
+_SAMPLE = 200
+
+
+class _ClassifierScales(FeatureScales):
+    def effects(self, rows: np.ndarray) -> np.ndarray:
+        effects, scores = np.zeros(rows.shape), self.scorer._scores(rows)
+        for column, sampled in enumerate(self.scorer._sample.T):
+            others, counts = np.unique(sampled, return_counts=True)
+            changed = np.repeat(rows, len(others), 0)
+            changed[:, column] = np.tile(others, len(rows))
+            rescored = self.scorer._scores(changed).reshape(len(rows), -1)
+            effects[:, column] = scores - np.average(rescored, 1, counts)
+        return effects
+
 # %% ../../nbs/engine/baseline/classifier.ipynb #aec21025
 @dataclass(frozen=True, eq=False)
 class ClassifierScorer(Scorer):
@@ -62,6 +79,7 @@ class ClassifierScorer(Scorer):
     _learned: tuple[Feature, ...] | None = field(
         default=None, repr=False
     )  # the features that it was trained on
+    _sample: np.ndarray | None = field(default=None, repr=False)  # the answers of a few training pairs
     name: ClassVar[str] = "classifier"
 
     def __post_init__(self) -> None:
@@ -79,7 +97,7 @@ class ClassifierScorer(Scorer):
             np.repeat(cases, counts, 0)
         )  # some learners mind the order
         trained = clone(self.classifier).fit(_columns(self.features, cases[:, :-1]), cases[:, -1])
-        return replace(self, classifier=trained, _learned=self.features)
+        return replace(self, classifier=trained, _learned=self.features, _sample=cases[:_SAMPLE, :-1].copy())
 
     def _scores(self, rows: np.ndarray) -> np.ndarray:
         "Most pairs have the same answers as some other, so the classifier sees each distinct row once."
@@ -106,6 +124,7 @@ class ClassifierScorer(Scorer):
             antecedent[j[chosen]], score[j[chosen]] = i[chosen], scores[chosen]
         return Proposals(antecedent.tolist(), score.tolist())
 
+    @measured_by(_ClassifierScales)
     def explain(
         self, markables: Markables, pairs: Sequence[tuple[int, int]], proposals: Proposals
     ) -> list[tuple[float, str]]:

@@ -15,9 +15,11 @@ import numpy as np
 
 from ._cases import checked_features, distinct_cases
 from ._routing import Judge
+from ._tree_reasons import TreeScales
 from .features import SOON_FEATURES
 from ..document.model import InputError
 from ..pipeline.table import Markables
+from ..scorers._scales import measured_by
 from ..scorers._window import BLOCK, far_names, grid_of
 from ..scorers.protocol import Example, Proposals, Scorer, State
 from ..textbook.features import Feature
@@ -101,6 +103,7 @@ class TreeScorer(Scorer):
         "For each markable, the closest or the best candidate to which the tree says yes."
         return _search(self._leaves, markables, search)
 
+    @measured_by(TreeScales)
     def explain(
         self, markables: Markables, pairs: Sequence[tuple[int, int]], proposals: Proposals
     ) -> list[tuple[float, str]]:

@@ -17,9 +17,11 @@ from ..document.model import InputError
 from ._cache import usual_folder
 from ._encoder import Encoder
 from ._reading import Passage
+from ._reasons import NeuralScales, Notes
 from ..pipeline.table import Markables
 from ..ranking._evidence import Evidence
 from ..ranking._ranker import Ranker, decided, no_proposals, second_pass, steps_of
+from ..scorers._scales import Scales
 from ..scorers.protocol import Example, Proposals, State
 
 if TYPE_CHECKING:
@@ -29,15 +31,6 @@ _all_ = ["Encoder"]
 
 # %% ../../nbs/engine/neural/ranker.ipynb #04ec890c
 _Arrays = Mapping[str, np.ndarray]
-_LEAST_ATTENTION = 5  # hundredths; less is not worth naming
-
-
-def _attention_in_words(m: Markables, i: int, j: int, note: np.ndarray) -> str:
-    backwards, layer, head, weight = note.tolist()
-    if weight < _LEAST_ATTENTION:
-        return ""
-    looking, seen = (m.analysis.words[m._head[row]] for row in ((i, j) if backwards else (j, i)))
-    return f"the encoder's head {layer + 1}.{head + 1} gives {weight}% of its attention from “{looking}” to “{seen}”, "
 
 
 def _part(arrays: _Arrays, name: str) -> dict[str, np.ndarray]:
@@ -101,7 +94,8 @@ class NeuralRanker(Ranker):
 
     def _proposals(self, m: Markables, passages: Iterable[Passage]) -> Proposals:
         evidence = Evidence(m, self.without)
-        ranking, about_pairs, notes, edges = self._networks.first_pass(evidence, passages)
+        ranking, about_pairs, attention, states, edges = self._networks.first_pass(evidence, passages)
+        notes = Notes(m, ranking, about_pairs, attention, states)
         chain = np.arange(len(m))
         if self.chain_evidence and self._passes:
             [roles] = evidence.roles(self._passes)
@@ -123,20 +117,10 @@ class NeuralRanker(Ranker):
         "For each markable, the best member of the likeliest chain, and the edges of its phrase."
         return self.propose_many([markables])[0]
 
-    def explain(
-        self, markables: Markables, pairs: Sequence[tuple[int, int]], proposals: Proposals
-    ) -> list[tuple[float, str]]:
-        "As the ranker explains a pair, after the attention head that raised its score most."
-        judged = super().explain(markables, pairs, proposals)
-        if proposals.shortlist is None or proposals.notes is None:
-            return judged
-        listed = proposals.shortlist.anaphor * len(markables) + proposals.shortlist.antecedent
-        for n, (i, j) in enumerate(pairs):
-            share, reason = judged[n]
-            if share > 0:
-                note = proposals.notes[listed.searchsorted(int(j) * len(markables) + int(i))]
-                judged[n] = share, _attention_in_words(markables, i, j, note) + reason
-        return judged
+    def _scales(self, markables: Markables, proposals: Proposals) -> Scales:
+        if proposals.notes is None:  # the text had no pairs
+            return Scales(self, markables, proposals)
+        return NeuralScales(self, markables, proposals)
 
     def state(self) -> State:
         "Its options, which encoder it needs, and its own weights."

@@ -97,7 +97,7 @@ class ChainEvidence:
         "A row for each of some of the pairs."
         return np.array(list(self.columns(some).values()), np.float32).T
 
-    def columns(self, some: slice) -> dict[str, np.ndarray]:
+    def columns(self, some: slice | np.ndarray) -> dict[str, np.ndarray]:
         "The same evidence by name."
         m, parent, chain = self.m, self.parent, self.chain
         i, j, chance = (column[some] for column in self.ranking)

@@ -14,7 +14,7 @@ from ..display._page import long_form, notebook_output, whole_page
 from ..display._sheet import Mark, Row, Sheet
 from ..document.model import Document
 from ._against_key import against_key
-from .explanations import reasons_for
+from ._explanations import reasons_for
 
 # %% ../../nbs/engine/resolver/paging.ipynb #01d7c3c9
 def result_sheet(result: Any) -> Sheet:

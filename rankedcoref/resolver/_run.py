@@ -39,6 +39,7 @@ class Run:
     groups: list[list[int]]  # of nodes
     row: list[int]  # node -> its markable
     listed: Mapping[int, Entity] = field(default_factory=dict)  # node -> the user's entity that it names
+    apart: Sequence[tuple[int, int]] = ()  # the nodes of the user's cannot-links
 
 
 def _proposed(system: System, markables: Markables) -> Proposals:
@@ -97,4 +98,6 @@ def run_system(
     if proposals.edges is not None and system.markables.appositives and not keep_edges:
         chained = [cannot.row[node] for group in groups for node in group]
         markables = with_edges(markables, proposals.edges, chained)
-    return Run(markables, removed, proposals, state.proposed, chains._records, groups, cannot.row, listed)
+    return Run(
+        markables, removed, proposals, state.proposed, chains._records, groups, cannot.row, listed, apart
+    )

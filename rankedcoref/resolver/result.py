@@ -14,18 +14,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..document.model import Chain, Document, InputError, Mention, Span
-from ..document.trace import Link, Objection, Trace
+from ..document.trace import Factor, Link, Objection, Trace
 from ..pipeline._name_parts import is_named_at
 from ._cast_table import COLUMNS, entity_rows, quotation_rows
+from ._detail import meanings
+from ._explanations import explained, pair_of
 from ._known import span_of
+from ._lookup import Lookup
 from ._naming import entities_of
 from ._run import Run
 from ._speakers import quotations_of
 from .entities import Entity, Quotation
-from .explanations import _in_words, _why_here, _why_pair
 from .rewriting import Replacement, _replacements
 from .systems import System
-from ..scorers._window import WINDOW
+from ..scorers._scales import Scales, scales_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,8 +92,7 @@ class Result:
     def quotations(self) -> tuple[Quotation, ...]:
         "Each quotation with its speaker. One who is mentioned only once is an entity that `entities` lacks."
         found = quotations_of(self._run)
-        chained = zip(self._grouped, self.entities, strict=True)
-        entity_of = {node: entity for (group, _), entity in chained for node in group}
+        entity_of = dict(self._entity_of)
         for node in {speaker for _, _, speaker in found if speaker >= 0} - entity_of.keys():
             [entity_of[node]] = entities_of(self._run, [([node], tuple(self._of_nodes([node])))])
         return tuple(
@@ -124,12 +125,8 @@ class Result:
     def links(self) -> tuple[Link, ...]:
         "Every link that was proposed, bar those within one chain, in the order of proposal."
         run, mention = self._run, self._mention
-        meanings = {c.name: _in_words(c) for c in self._system.constraints}
-        meanings |= {
-            "user": "You supplied this link.",
-            "must-link-to-something": "It is the nearest fit still open to a pronoun left alone.",
-        }
-        scored = [(i, j) for i, j, source in run.proposed if source not in meanings]
+        meaning = meanings(self._system.constraints)
+        scored = [(i, j) for i, j, source in run.proposed if source not in meaning]
         reasons = dict(zip(scored, self._judged(scored), strict=True))
 
         @lru_cache(4096)  # neighbouring links share most of their objections
@@ -143,7 +140,7 @@ class Result:
                 source,
                 float(r.score),
                 r.status,
-                meanings[source] if source in meanings else reasons[i, j][1],
+                meaning[source] if source in meaning else reasons[i, j][1],
                 tuple(starmap(objection, r.objections)),
                 r.common_path,
                 r.cut_by,
@@ -155,24 +152,37 @@ class Result:
     @cached_property
     def trace(self) -> Trace:
         "The links, with every markable and those that were filtered out."
+        return Trace(self.links, tuple(self._mention.values()), self._filtered)
+
+    @property
+    def _filtered(self) -> tuple[Mention, ...]:
         removed = self._run.removed
-        filtered = () if removed is None else tuple(dict.fromkeys(removed._mentions(removed.index)))
-        return Trace(self.links, tuple(self._mention.values()), filtered)
+        return () if removed is None else tuple(dict.fromkeys(removed._mentions(removed.index)))
+
+    @cached_property
+    def _entity_of(self) -> dict[int, Entity]:
+        chained = zip(self._grouped, self.entities, strict=True)
+        return {node: entity for (group, _), entity in chained for node in group}
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self._run)
+
+    @cached_property
+    def _scales(self) -> Scales:
+        return scales_of(self._system.scorer, self._run.markables, self._run.proposals)
+
+    def __getstate__(self) -> dict[str, Any]:
+        "A pickle leaves out what was set up to give reasons."
+        return {name: value for name, value in vars(self).items() if name not in ("_lookup", "_scales")}
 
     def _judged(self, pairs: list[tuple[int, int]]) -> list[tuple[float, str]]:
         "The scorer's score and reason for some pairs of markables."
         judged = []
         for first in range(0, len(pairs), _PAIRS_AT_ONCE):
             some = pairs[first : first + _PAIRS_AT_ONCE]
-            judged += self._system.scorer.explain(self._run.markables, some, self._run.proposals)
+            judged += self._scales.explain(some)
         return judged
-
-    def _considered(self, j: int) -> list[int]:
-        "The antecedents that the scorer had before it for a markable."
-        shortlist, root = self._run.proposals.shortlist, self._run.markables.root
-        if shortlist is not None:
-            return shortlist.antecedent[shortlist.anaphor == j].tolist()
-        return [i for i in range(max(j - WINDOW, 0), j) if root[i] != root[j]]
 
     def _node(self, place: _Place) -> int | None:
         "The node that a user means, or None if that stretch of text is no markable."
@@ -220,7 +230,7 @@ class Result:
         node, markables = self._node(mention), self._run.markables
         found: dict[int, Candidate] = {}
         for j in np.flatnonzero(markables.node == node).tolist():
-            rows = self._considered(j)
+            rows = self._lookup.considered(j)
             judged = self._judged([(i, j) for i in rows])
             for other, (score, reason) in zip(markables.node[rows].tolist(), judged, strict=True):
                 if other not in found or score > found[other].score:
@@ -229,9 +239,24 @@ class Result:
             :limit
         ]
 
-    def explain(self, a: _Place, b: _Place | None = None) -> str:
-        "Why a mention is in its chain; or why two mentions are together, or apart."
-        return _Text(_why_here(self, a) if b is None else _why_pair(self, a, b))
+    def explain(
+        self,
+        a: _Place,
+        b: _Place | None = None,
+        *,
+        detail: bool = False,  # add offsets, the tree's path, measured effects and totals
+    ) -> str:
+        "In plain English, why a mention is in its chain; or why two mentions are together, or apart."
+        return _Text(explained(self, [a] if b is None else [a, b], detail=detail))
+
+    def evidence(self, a: _Place, b: _Place) -> list[Factor]:
+        "The facts that moved the scorer's score for two mentions, the weightiest first."
+        first, second = self._node(a), self._node(b)
+        if first is None or second is None:
+            raise InputError(self.explain(a, b))
+        if first == second:
+            raise InputError("Evidence is about two different mentions, but these are the same one.")
+        return list(*self._scales.evidence([pair_of(self, first, second)]))
 
     def replacements(
         self, *, threshold: float | None = None, first_person: bool = False

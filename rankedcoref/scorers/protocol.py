@@ -41,7 +41,7 @@ class Proposals(NamedTuple):
     shortlist: Shortlist | None = None  # None if every earlier markable in the window is a candidate
     second: "Proposals | None" = None  # what to try if the first choice is refused
     edges: np.ndarray | None = None  # a better first word and end for each markable's phrase
-    notes: np.ndarray | None = None  # for `explain`: a row for each pair on the shortlist
+    notes: Any = None  # whatever the scorer's `explain` will need
 
 
 class State(NamedTuple):
