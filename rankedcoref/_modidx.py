@@ -1302,6 +1302,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'rankedcoref/formats/conll.py'),
                                            'rankedcoref.formats.conll._blank_rows': ( 'engine/formats/conll.html#_blank_rows',
                                                                                       'rankedcoref/formats/conll.py'),
+                                           'rankedcoref.formats.conll._columns': ( 'engine/formats/conll.html#_columns',
+                                                                                   'rankedcoref/formats/conll.py'),
                                            'rankedcoref.formats.conll._document': ( 'engine/formats/conll.html#_document',
                                                                                     'rankedcoref/formats/conll.py'),
                                            'rankedcoref.formats.conll._header': ( 'engine/formats/conll.html#_header',

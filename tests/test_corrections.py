@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 import rankedcoref
 from rankedcoref import Document, InputError, Mention, Resolver, read, score, write
+from rankedcoref.resolver._paging import result_pieces
 
 TEXT = "🎻 Zoë Lee met the\r\nboat's master. She paid him, and he thanked her. @kim said so; @kim left."
 HEADER = ["id", "chain", "start", "end", "token_start", "token_end", "text"]
@@ -120,6 +122,7 @@ def test_a_table_in_another_encoding_than_its_text(save):
         (["story", 1, "", "", "", "", "Zoe"], "'Zoe' is not in the text"),
         (["story", 1, "", "", "", "", "him"], "listed already, as in row 6"),
         (["story", "", 2, 5, "", "", "Zoë"], "has no chain"),
+        (["story", "#N/A", 2, 5, "", "", "Zoë"], "has no chain"),
         (["story", 1, 2, "", "", "", ""], "no text, nor both"),
         (["stroy", 1, 2, 5, "", "", "Zoë"], "cannot find the text of 'stroy'.*--texts"),
     ],
@@ -352,3 +355,43 @@ def test_the_natural_commands_need_no_option_for_the_texts(command, save):
     command("resolve", "texts/", "-o", "chains.csv")
     assert "2 documents" in command("train", "chains.csv", "--system", "soon", "-o", "m.npz").stderr
     assert f1(command("score", "out", "chains.csv", "--json")) == 100
+
+
+def test_inceptions_conll_with_a_space_in_the_name(save):
+    rows = [("Ivy", "(1"), ("Lee", "1)|"), ("hid", "-"), ("herself", "(1)")]
+    lines = [
+        f"my story.txt   0 {n:3} {word:>10} - - - - - - *  {chain}" for n, (word, chain) in enumerate(rows)
+    ]
+    content = "\n".join(["#begin document (my story.txt); part 000", *lines, "", "#end document"])
+    [key] = read(save("key.conll", content))
+    assert (key.text, spans(key)) == ("Ivy Lee hid herself", [[(0, 7), (12, 19)]])
+
+
+@pytest.mark.parametrize("name", ["key.json", "key.csv", "key.ann", "key.conll"])
+def test_the_page_gets_the_key_that_has_its_text(command, save, tmp_path, name):
+    save("tom.txt", text := "Tom lost his hat, and Ann found it.")
+    key = Document(
+        text,
+        "tom" if name == "key.csv" else "renamed",
+        chains=((Mention(9, 12, "his"), Mention(22, 25, "Ann")),),
+    )
+    write(key, tmp_path / name)
+    page = command("resolve", "tom.txt", "--to", "html", "--key", name).stdout
+    result = rankedcoref.resolve(Document(text, "tom"))
+    assert "".join(result_pieces(result, key)) in page and "".join(result_pieces(result)) not in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("story.txt --key key.json", "needs --to html"),
+        ("far/texts/a.txt --key key.json -o a.html", "has no key for a, by its id or its text"),
+        ("edited/story.txt --key key.json -o a.html", "has another text.*'Zoë'"),
+        ("story.txt --key key.json --to html -o key.json", "one of the inputs"),
+    ],
+)
+def test_a_key_that_cannot_be_shown(command, folder, save, tmp_path, typed, message):
+    save("key.json", json.dumps(RECORD))
+    save("edited/story.txt", TEXT.replace("Zoë", "Ann"))
+    assert re.search(message, command("resolve", *typed.split(), status=2).stderr)
+    assert not (tmp_path / "a.html").exists()

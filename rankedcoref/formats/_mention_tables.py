@@ -17,7 +17,7 @@ from ._dialects import find_header, folded
 from ._exports import refuse_webanno
 from ._named_cells import cells_among
 from ._placing import Mark, mark_of, misfits, placed, refuse_misfits
-from ._spreadsheets import plain_name
+from ._spreadsheets import is_missing, plain_name
 from ._streams import saved_lines
 from ._tables import OPENING
 from ._texts import Offer, Texts
@@ -66,7 +66,7 @@ def _marks_by_id(path: Path, encoding: str, name: str) -> dict[str, list[Mark]]:
         if not id and len(ids) > 1:
             raise InputError(f"{path}, {where}: the id is empty. Say which document this mention is in.")
         own = marks[id or min(ids)]  # an id alone is a document with no chains
-        if cells["chain"].strip():
+        if not is_missing(cells["chain"]):
             own.append(replace(mark_of(str(path), where, plain_name(cells["chain"]), cells), is_cell=True))
         elif is_mention:
             remedy = "Give it a chain's number or name, or delete the row."
@@ -110,10 +110,15 @@ def _texts_of(marked: dict[str, list[Mark]], path: Path, texts: Texts) -> dict[s
     lost = [id for id, marks in marked.items() if marks and not found[id]]
     if lost and len(marked) == len(texts.given) == 1 and texts.are_all_needed:
         return {lost[0]: texts.given[0]}
-    if lost:
-        claimed = {document.text for document in found.values() if document}
-        offers = [offer for offer in texts.every(path) if offer.document.text not in claimed]
-        found |= {id: _recognised(id, marked[id], offers) for id in lost}
+    claimed = {document.text for document in found.values() if document}
+    offers = [offer for offer in texts.every(path) if offer.document.text not in claimed] if lost else []
+    for id in lost:
+        found[id] = _recognised(id, marked[id], offers)
+        if not found[id] and texts.are_all_needed:
+            raise marked[id][0].fault(
+                f"cannot find the text of {id!r}, which a table does not hold. Check the id, and name what was "
+                "resolved with --texts (in Python, texts=), with --text-column if that was a table."
+            )
     return found
 
 # %% ../../nbs/engine/formats/mention_tables.ipynb #c2f2035f
@@ -124,10 +129,5 @@ def table_documents(path: Path, name: str, texts: Texts) -> Iterator[Document]:
     for id, document in _texts_of(marked, path, texts).items():
         if document:
             marks_of[document] += marked[id]
-        elif marked[id] and texts.are_all_needed:
-            raise marked[id][0].fault(
-                f"cannot find the text of {id!r}, which a table does not hold. Check the id, and name what was "
-                "resolved with --texts (in Python, texts=), with --text-column if that was a table."
-            )
     for document, marks in marks_of.items():
         yield placed(marks, document)

@@ -29,6 +29,14 @@ class _Rows:
     numbers: dict[Chain, str]  # the file's own, for its chains
 
 
+def _columns(line: str, name: str) -> list[str]:
+    if line.count("\t") >= 4:
+        return re.split(r"\s*\t\s*", line.strip())
+    if " " in name and line.startswith(f"{name} "):  # as INCEpTION writes a name with a space in it
+        return [name, *line.removeprefix(name).split()]
+    return line.split()
+
+
 def _document(header: re.Match[str], lines: list[tuple[int, str]], path: str) -> Document:
     sentences: list[list[str]] = []
     starts: list[str] = []
@@ -37,7 +45,7 @@ def _document(header: re.Match[str], lines: list[tuple[int, str]], path: str) ->
         if not line.strip():
             fresh = True
             continue
-        row = re.split(r"\s*\t\s*" if line.count("\t") >= 4 else r"\s+", line.strip())
+        row = _columns(line, header["name"])
         wordless = wordless if starts else len(row) == 2
         if len(row) != 2 if wordless else len(row) < 5:
             raise _fault(path, number, f"found {len(row)} columns; write 5 or more, or 2 on every row.")
