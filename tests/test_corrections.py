@@ -329,9 +329,9 @@ EXPORTS = {
 @pytest.mark.parametrize("name", EXPORTS)
 def test_another_export_is_told_which_to_choose(save, name):
     path = save(f"in/{name}", EXPORTS[name])
-    for given in (path, path.parent):
+    for named in (path, path.parent):
         with pytest.raises(InputError, match="INCEpTION or WebAnno as CoNLL 2012"):
-            list(read(given))
+            list(read(named))
 
 
 @pytest.mark.parametrize(

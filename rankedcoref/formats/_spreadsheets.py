@@ -35,7 +35,8 @@ def is_missing(cell: str) -> bool:
 
 # %% ../../nbs/engine/formats/spreadsheets.ipynb #99a0f612
 _THOUSANDS = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = "(?:" + "|".join(f"{month}|{month[:3]}" for month in _MONTHS.split()) + "|sept)"
 _VALUE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}\b|[ap]m\b)+", re.IGNORECASE)
 
 
