@@ -149,7 +149,8 @@ def test_what_is_said_of_gender_number_and_place_is_true(resolver):
 def test_a_link_says_what_it_beat():
     told = resolve("Nora met Ines. She waved.").explain("She")
     assert told.startswith("“She” refers to Nora.") and "beat “Ines”" in told
-    assert "beat “Owen”" in resolve(WAVED, "soon").explain("She")
+    beaten = resolve(WAVED, "soon").explain("She").splitlines()[-1]
+    assert "beat “Owen”" in beaten and "“Owen” is male while “She” is female" in beaten
 
 
 def test_a_cut_is_told_as_a_story_after_the_link_that_stands():
