@@ -7,6 +7,7 @@ __all__ = ['TreeScales']
 
 # %% ../../nbs/engine/baseline/tree_reasons.ipynb #e9f6dc48
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -35,9 +36,6 @@ class TreeScales(FeatureScales):
         self.features = [feature for feature in scorer.features if feature.name in asked]
         leaves = [id(node) for node in nodes if not node.branches]
         self.score = dict(zip(leaves, scorer._leaves.scores.tolist(), strict=True))
-        self.cases: dict[int, float] = {}
-        for node in nodes:
-            self.cases[id(node)] = sum(self.cases[id(branch)] for branch in node.branches) or node.cases
 
     def _expected(self, node: Tree, answer: Mapping[str, int], unknown: str = "") -> float:
         "The score of the leaf that the answers lead to, on average if one of them is unknown."
@@ -45,9 +43,7 @@ class TreeScales(FeatureScales):
             node = node.branches[branch_number(answer[node.feature], node.threshold)]
         if not node.branches:
             return self.score[id(node)]
-        weights = [self.cases[id(branch)] if self.cases[id(node)] else 1 for branch in node.branches]
-        results = [self._expected(branch, answer, unknown) for branch in node.branches]
-        return sum(weight * result for weight, result in zip(weights, results, strict=True)) / sum(weights)
+        return fmean(self._expected(branch, answer, unknown) for branch in node.branches)
 
     def _on_path(self, answer: Mapping[str, int]) -> list[float]:
         "Each feature's effect, which is 0 unless it is asked about on the way to the leaf."

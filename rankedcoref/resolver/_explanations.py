@@ -113,7 +113,7 @@ def _of_one(result: Any, node: int) -> _Account:
             lines += teller.opposed(number)
     for number in lost[:1]:
         lines += teller.lost(number)
-    lines += [teller.lost_in_brief(number) for number in lost[1:2]]
+    lines += [teller.lost_in_brief(number, "Another link") for number in lost[1:2]]
     if len(lost) > 2:
         lines.append(sentence(f"conflicts also cost it {counted(len(lost) - 2, 'other link')}"))
     unlinked = [rival.pair for rival in teller.rivals.values() if rival]
@@ -168,9 +168,7 @@ def _scorers_view(result: Any, teller: Teller, pair: Pair) -> list[str]:
         return [sentence(f"{teller.scorer} does not usually compare two that are {where}")]
     if teller.is_remote(pair):
         return [sentence(f"{teller.scorer} did not count this pair among the likely ones")]
-    because, contrary = teller.grounds(pair, linked=score > 0.5)
-    view = sentence(f"{teller.scorer} scores this pair {figure(score)}{because}")
-    return [view, f"On the other hand, {contrary}."] if contrary else [view]
+    return teller.weighed(pair, score)
 
 
 def _apart(result: Any, a: int, b: int) -> _Account:

@@ -105,6 +105,18 @@ class Teller:
             )
         return Grounds(f", mainly because {listed(agreeing[:most])}", listed(contrary[:1]))
 
+    def weighed(self, pair: Pair, score: float) -> list[str]:
+        "What the scorer makes of a pair by itself, with both sides of its evidence."
+        scored, because = (
+            f"{self.scorer} scores this pair {figure(score)}",
+            self.grounds(pair, linked=False).because,
+        )
+        if not self.scales.measures:
+            return [sentence(scored + because)]
+        against, in_favour = sides(self.evidence[pair], linked=False)
+        both = (("Against it", against), ("In its favour", in_favour))
+        return [sentence(scored), *(f"{side}, {listed(clauses[:2])}." for side, clauses in both if clauses)]
+
     def is_remote(self, pair: Pair) -> bool:
         "Whether a ranker gave a pair no chance, and cannot say why."
         if self.run.proposals.shortlist is None or self.scales.scores([pair]) != [0]:
@@ -161,6 +173,8 @@ class Teller:
         because = (
             self.grounds(rival.pair, linked=False, most=1).because or ", for which the evidence was weaker"
         )
+        if because.startswith(":"):  # a scorer's own words may speak for the rival
+            because = f", of which {self.scorer} says{because}"
         return [f"This choice beat {other} ({figure(rival.score)}){because}."]
 
     def _conflict(self, number: int, ends: int) -> str:
@@ -172,11 +186,11 @@ class Teller:
         a, b = self.called(*(self.run.row[node] for node in raised[:2]))
         return f"it would have put {a} with {b}, and {self.objection(raised)}"
 
-    def lost_in_brief(self, number: int) -> str:
+    def lost_in_brief(self, number: int, which: str = "A link") -> str:
         "One sentence on a refused or cut link."
         record = self.run.records[number]
         conflict = self._conflict(number if record.cut_by is None else record.cut_by, number)
-        return f"A link from {self._ends(number)} was {record.status}, because {conflict}."
+        return f"{which} from {self._ends(number)} was {record.status}, because {conflict}."
 
     def lost(self, number: int) -> list[str]:
         "The whole story of a refused or cut link."

@@ -6,6 +6,7 @@
 __all__ = ['Pairs', 'Factors', 'Scales', 'measured_by', 'scales_of', 'weightiest_first', 'sides']
 
 # %% ../../nbs/engine/scorers/scales.ipynb #520c024e
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -73,8 +74,10 @@ def sides(evidence: Factors, *, linked: bool) -> tuple[list[str], list[str]]:
     least = _MINOR * abs(agreeing[0].effect) if agreeing else 0
 
     def main(side: list[Factor], at_least: int) -> list[str]:
-        weighty = {factor.words for factor in side if abs(factor.effect) >= least}
-        clauses = dict.fromkeys(factor.words for factor in side)
-        return [clause for n, clause in enumerate(clauses) if n < at_least or clause in weighty]
+        weights: dict[str, float] = defaultdict(float)  # two facts may come to the same words
+        for factor in side:
+            weights[factor.words] += abs(factor.effect)
+        clauses = sorted(weights, key=weights.__getitem__, reverse=True)
+        return [clause for n, clause in enumerate(clauses) if n < at_least or weights[clause] >= least]
 
     return main(agreeing, 2 if linked else 1), main(contrary, 0)
