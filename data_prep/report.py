@@ -10,6 +10,7 @@ from joblib import Parallel, delayed
 
 from data_prep.caching import caching
 from data_prep.casts import casts
+from data_prep.continuing import continuing
 from data_prep.measures import conll_scores, corpus_rows, gap_rows, step_row
 from data_prep.neural_report import neural, neural_gap, neural_plain, neural_rewriting, neural_steps
 from data_prep.plain import plain
@@ -86,7 +87,7 @@ if __name__ == "__main__":
     about_best = (pipeline, best, gap, rewriting, quotations, casts, plain, ablation)
     about_neural = (neural, neural_gap, neural_steps, neural_plain, neural_rewriting, systems)
     parts: dict[str, Callable[[], Iterable[dict[str, Any]]]] = {
-        part.__name__: part for part in (*about_best, *about_neural)
+        part.__name__: part for part in (*about_best, *about_neural, continuing)
     }
     for name in sys.argv[1:] or parts:
         Path(f"nbs/results/{name}.csv").write_text(
