@@ -1744,8 +1744,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                          'rankedcoref/resolver/storage.py'),
                                               'rankedcoref.resolver.storage._load': ( 'engine/resolver/storage.html#_load',
                                                                                       'rankedcoref/resolver/storage.py'),
-                                              'rankedcoref.resolver.storage._names_a_file': ( 'engine/resolver/storage.html#_names_a_file',
-                                                                                              'rankedcoref/resolver/storage.py'),
                                               'rankedcoref.resolver.storage._own': ( 'engine/resolver/storage.html#_own',
                                                                                      'rankedcoref/resolver/storage.py'),
                                               'rankedcoref.resolver.storage._restored_constraints': ( 'engine/resolver/storage.html#_restored_constraints',

@@ -395,3 +395,10 @@ def test_a_key_that_cannot_be_shown(command, folder, save, tmp_path, typed, mess
     save("edited/story.txt", TEXT.replace("Zoë", "Ann"))
     assert re.search(message, command("resolve", *typed.split(), status=2).stderr)
     assert not (tmp_path / "a.html").exists()
+
+
+def test_a_folder_of_plain_texts_is_no_response(command, tmp_path):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "a.txt").write_text(TEXTS["a"], "utf-8")
+    command("resolve", "texts", "-o", "key.json")
+    assert "plain texts hold no chains" in command("score", "key.json", "texts", status=2).stderr

@@ -15,9 +15,14 @@ from pathlib import Path
 from ._reading import documents_named, format_for, has_tables, keys_named
 from ..document.model import Document, InputError
 from ..evaluation.scoring import Scores, paired_interval, score
-from ..formats._kinds import format_of
+from ..formats._kinds import format_of, known_format
 
 # %% ../../nbs/engine/cli/scoring.ipynb #01c30133
+def _is_plain_folder(name: str, source: str | None) -> bool:
+    kinds = set(map(known_format, Path(name).rglob("*"))) - {None}
+    return source is None and kinds == {"text"}
+
+
 def _sides(options: Namespace) -> dict[str, list[Document]]:
     "The documents of the key and of each response, by name."
     names = list(dict.fromkeys(filter(None, (options.key, options.response, options.against))))
@@ -31,6 +36,8 @@ def _sides(options: Namespace) -> dict[str, list[Document]]:
         others = [document for documents in sides.values() for document in documents]
         read = keys_named if name == options.key else documents_named
         sides[name] = read(name, options, "test", others)
+        if _is_plain_folder(name, options.source) and not any(document.chains for document in sides[name]):
+            raise InputError(f"{name}: these plain texts hold no chains. Resolve them, and score the output.")
     return sides
 
 # %% ../../nbs/engine/cli/scoring.ipynb #1d51ab60

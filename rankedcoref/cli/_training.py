@@ -18,14 +18,14 @@ from ..formats._streams import refuse_read_only
 # %% ../../nbs/engine/cli/training.ipynb #88cadf61
 def _check(options: Namespace) -> None:
     from rankedcoref.cli._targets import never_an_input
-    from rankedcoref.resolver.storage import _names_a_file
+    from rankedcoref.resolver._named import names_a_file
 
     if options.folds is not None and (options.folds < 0 or options.folds == 1):
         raise InputError(f"--folds must be at least 2, or 0 for no report, not {options.folds}.")
     if options.further and options.settings:
         raise InputError("--continue keeps the model's own settings. Leave out --settings.")
     inputs = [file for name in options.data for file in files_in(name, options.source)]
-    if _names_a_file(options.system):
+    if names_a_file(options.system):
         inputs.append(Path(options.system))
     never_an_input([Path(options.output)], [*inputs, Path(options.settings or ".")])
     refuse_read_only(options.output)

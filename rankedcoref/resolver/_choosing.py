@@ -7,15 +7,15 @@ __all__ = ['named_or_saved']
 
 # %% ../../nbs/engine/resolver/choosing.ipynb #34389c19
 from ..document.model import InputError
+from ._named import names_a_file
 from .core import Resolver
-from .storage import _names_a_file
 
 # %% ../../nbs/engine/resolver/choosing.ipynb #c193440f
 def named_or_saved(
     name: str, pipeline: str | None, encoder: str | None = None, device: str | None = None
 ) -> Resolver:
     "The resolver that the command line's --system means."
-    if not _names_a_file(name):
+    if not names_a_file(name):
         return Resolver(name, pipeline=pipeline or "embedded", encoder=encoder, device=device)
     saved = Resolver.load(name, encoder=encoder, device=device)
     if pipeline not in (None, saved.pipeline):

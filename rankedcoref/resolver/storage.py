@@ -27,7 +27,7 @@ from ..neural.ranker import NeuralRanker
 from ..pipeline.markables import MarkableOptions
 from ..pipeline.protocol import EmbeddedPipeline, Pipeline, SpacyPipeline
 from ..ranking._ranks import ALL_CONSTRAINTS
-from ._named import UNTRAINED
+from ._named import UNTRAINED, names_a_file
 from ._pickling import send_by_name
 from .systems import System
 from ..scorers.protocol import Scorer, State
@@ -169,12 +169,6 @@ def _load(
         raise _damaged(path) from error
 
 
-def _names_a_file(name: str | os.PathLike[str]) -> bool:
-    if isinstance(name, os.PathLike):
-        return True
-    return name not in UNTRAINED and (os.path.exists(name) or bool(Path(name).suffix) or os.sep in name)
-
-
 @cache
 def _trained(name: str) -> System:
     if name in ("ranked", "thesis"):
@@ -197,7 +191,7 @@ def system(name: str | System) -> System:
             f"Expected a system or its name, not {described(name)}. "
             "For a resolver, give its .system; for a scorer, System(scorer=...)."
         )
-    if _names_a_file(name):
+    if names_a_file(name):
         raise InputError(f"{name} is not a system's name. Open a model with Resolver.load({str(name)!r}).")
     if name not in UNTRAINED:
         raise InputError(
