@@ -24,7 +24,10 @@ SHED = (
     '"I forgot," said Colm. He wiped his hands on a rag and dropped it. "Did Mrs. Ferris complain?"\n\n'
     '"She always complains. Her goat got out again." The goat had eaten the roses, and the old woman missed them.'
 )
-JARGON = re.compile(r"markable|feature|anaphor|antecedent|[A-Z]_[A-Z]| = |→|\(\d\d+\)|e-0|head \d|[{}]")
+LENDER = "Northbank, the country's third largest lender by assets and deposits, cut its forecast on Friday."
+JARGON = re.compile(
+    r"third person|markable|feature|anaphor|antecedent|[A-Z]_[A-Z]| = |→|\(\d\d+\)|e-0|head \d|[{}]"
+)
 
 
 @pytest.fixture(scope="module", params=[*SYSTEMS, "neural", "classifier"])
@@ -151,6 +154,60 @@ def test_a_link_says_what_it_beat():
     assert told.startswith("“She” refers to Nora.") and "beat “Ines”" in told
     beaten = resolve(WAVED, "soon").explain("She").splitlines()[-1]
     assert "beat “Owen”" in beaten and "“Owen” is male while “She” is female" in beaten
+
+
+def test_a_part_of_the_winner_is_a_rival_only_if_it_had_a_chance():
+    told = resolve("A storm came. Helen Marsh, the company's director, said that she was sorry.").explain(
+        "she"
+    )
+    assert "linked “she” to “Helen Marsh" in told and "beat “the company's" not in told
+    assert "beat “Nora's”" in resolve("Nora's sister lost her hat.").explain("her")
+
+
+@pytest.mark.parametrize(
+    "text, system, asked, rival, true_of_both",
+    [
+        ("Clara sat in the barn. Tom pointed at the dog. It barked.", "best", "It", "the barn", "subject"),
+        (LENDER, "best", "its", "the country's", "nearest"),
+        (f"{LENDER} The bank said it would close.", "soon", "it", "The bank", "gender"),
+    ],
+)
+def test_a_rival_is_not_said_to_lose_by_what_is_true_of_the_winner(text, system, asked, rival, true_of_both):
+    beaten = resolve(text, system).explain(asked).splitlines()[-1]
+    assert f"beat “{rival}”" in beaten and true_of_both not in beaten
+
+
+def test_a_rivals_fault_says_which_two_it_is_about():
+    told = resolve("Ann lost her boots. She found them.", "soon").explain("She")
+    assert "“her boots” and “She” seem to be different kinds" in told
+
+
+def test_a_long_mention_is_quoted_whole_once():
+    engineer = "The chief engineer, Daniel Okafor"
+    result = resolve(f"{engineer}, rebuilt the engine himself. Okafor met Helen Marsh.")
+    for told in [result.explain(engineer), result.explain(engineer, "Helen Marsh")]:
+        assert told.count(engineer) == 1 and "“The chief engineer…”" in told
+    assert all(reason.text.count(engineer) < 2 for reason in reasons_for(result).values())
+    assert "because they look like forms of one name" in result.explain(result.chains[0][-1])
+
+
+def test_a_likely_pair_that_is_apart_is_said_to_be_further_back():
+    told = resolve("I met Tom. He waved.", "soon").explain("I", "He")
+    assert "In its favour, both are pronouns" in told and told.endswith("looks no further back.")
+
+
+def test_a_guess_that_the_rules_bore_out_is_not_told_as_overruled():
+    result = resolve('Owen sat down. "I drew it," Owen said.')
+    assert result.together((0, 4), "I") and "would have linked" not in result.explain("I")
+
+
+def test_an_apposition_is_a_better_reason_than_being_singular():
+    assert "to rename it" in resolve("Its chairman, Peter Voss, left.", "soon").explain("Peter Voss")
+
+
+def test_a_refusal_does_not_seem_to_put_the_same_two_together_again():
+    result = resolve("Owen sat. He smiled. Owen left.", "thesis", cannot_link=[((0, 4), "He")])
+    assert "Another link" in result.explain("He") and "would have put" not in result.explain("He")
 
 
 def test_a_cut_is_told_as_a_story_after_the_link_that_stands():

@@ -18,12 +18,16 @@ from ..pipeline._wordlists import PRONOUNS
 from ..pipeline.table import Markable, one_of
 from ._pair_evidence import _scaled
 from rankedcoref.scorers._wording import (
+    ONE_VERB,
+    OPENING,
     OTHER_GENDER,
+    OTHER_NAMES,
     OTHER_NUMBER,
     SAME_GENDER,
     Called,
     Clause,
     distance,
+    filled,
     quoted,
 )
 
@@ -127,7 +131,7 @@ _WORD_CUES = (
         lambda p: _names(p) & p.has("two bearers", _OWN_NAMES) & ~p.has("one bearer", "same string"),
         _blank("two bearers", _OWN_NAMES, *_OWN_WORDS, "chain has only other names")
         | _unsure("one bearer", "chain has its name"),
-        against="{a} and {b} are different names",
+        against=OTHER_NAMES,
     ),
     Cue(
         "same pronoun",
@@ -202,7 +206,6 @@ _NUMBER = (
 )
 _KIND = ("a.chances of each entity type", "a.semantic class", "a.is surely a person", "same semantic class")
 _ONE_KIND = "chance of one entity type"
-_ORDINALS = {1: "first", 2: "second", 3: "third"}
 
 
 def _says(m: Markable, *subject_forms: str) -> Any:
@@ -222,7 +225,8 @@ def _same_kind(a: Called, b: Called) -> str:
 
 
 def _persons(a: Called, b: Called) -> str:
-    return f"{a} is in the {_ORDINALS[a.person]} person while {b} is in the {_ORDINALS[b.person]}"
+    word, other = (a, b) if a.person < b.person else (b, a)
+    return f"{word} is a word for the {'speaker' if word.person == 1 else 'listener'} while {other} is not"
 
 
 _AGREEMENT_CUES = (
@@ -272,7 +276,7 @@ _AGREEMENT_CUES = (
         "not a thing",
         lambda p: _says(p.b, "it") & p.has("a.is surely a person"),
         _blank(*_KIND, *_GENDER, "ruled out") | _unsure(_ONE_KIND, *_SUITS),
-        against="a person is not called “it”",
+        against="{a} is a person, and so would not be called “it”",
     ),
     Cue(
         "different persons",
@@ -314,10 +318,12 @@ _ITS_SUBJECT = (
 )
 
 
-def _subject_of(a: Called, b: Called) -> str:
-    if b.subject == a.node and b.role in ("obj", "iobj"):
-        return f"{a} is the subject and {b} the object of one verb"
-    return f"{a} is the subject of the clause in which {b} stands"
+_SUBJECT_OF = "{a} is the subject of the clause in which {b} stands"
+
+
+def _its_object(a: Called, b: Called) -> str:
+    is_object = b.subject == a.node and b.role in ("obj", "iobj")
+    return filled(ONE_VERB if is_object else _SUBJECT_OF, a, b)
 
 
 def _is_its_subject(p: Facts) -> Any:
@@ -336,13 +342,13 @@ _PLACE_CUES = (
         "nearest",
         lambda p: p.has("the nearest that suits it"),
         _blank(*_NEAREST) | {"nearer candidates that fit": partial(np.maximum, _scaled(np.array(1), 20))},
-        in_favour="no nearer candidate suits {b}",
+        in_favour="{a} is the nearest thing that {b} could mean",
     ),
     Cue(
         "not the nearest",
         lambda p: p.has("suits the pronoun") & ~p.has("the nearest that suits it"),
         _blank("nearer candidates that fit") | _unsure(*_NEAREST),
-        against="a nearer candidate also suits {b}",
+        against="{a} is not the nearest thing that {b} could mean",
     ),
     Cue(
         "subject",
@@ -356,8 +362,8 @@ _PLACE_CUES = (
         "its subject",
         _is_its_subject,
         _blank(*_ITS_SUBJECT, "a.role", "same governor", "the latest subject"),
-        in_favour=_subject_of,
-        against=_subject_of,
+        in_favour=_SUBJECT_OF,
+        against=_its_object,
     ),
     Cue(
         "not a subject",
@@ -382,7 +388,7 @@ _PLACE_CUES = (
         "named later",
         lambda p: p.has("named later"),
         _blank("named later", "cataphora", "a.is named later", "the anaphor is one level above"),
-        in_favour="{a} is in an opening phrase, and {b} is the subject that follows",
+        in_favour=OPENING,
     ),
 )
 
@@ -459,13 +465,13 @@ _OTHER_CUES = (
         "new",
         lambda p: (_looks_back(p) < 0.15) & ~p.b.is_name & ~p.has("b.is an empty 'it'"),
         _even_status("b"),
-        against="the wording around {b} does not suggest something already mentioned",
+        against="the wording suggests that {b} has not come up before",
     ),
     Cue(
         "known",
         lambda p: (_looks_back(p) > 0.5) & (p.b.kind == "common"),
         _even_status("b"),
-        in_favour="{b} is worded like something already mentioned",
+        in_favour="the wording suggests that {b} has come up before",
     ),
     Cue(
         "indefinite",

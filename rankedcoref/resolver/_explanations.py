@@ -13,10 +13,10 @@ from ..document.model import Mention
 from ._detail import detail_of, objecting
 from ._known import span_of
 from ._rule_words import rule_in_words, users_objection
-from ._telling import Pair, Teller, figure, sentence
+from ._telling import NEAR_MISS, Pair, Teller, figure, sentence
 from .entities import Entity
 from ..scorers._window import WINDOW
-from ..scorers._wording import counted, quoted, shortened
+from ..scorers._wording import counted, quoted, shortened, without_repeats
 
 # %% ../../nbs/engine/resolver/explanations.ipynb #0b4d94e9
 _UNNAMED = "an unnamed"
@@ -58,9 +58,6 @@ def _unknown(result: Any, place: Any) -> str:
     return f"{quoted(text)} was not taken for a mention of anyone or anything, so no link was tried."
 
 # %% ../../nbs/engine/resolver/explanations.ipynb #5b7fee11
-_NEAR_MISS = 0.1  # the least score that is worth telling of, for the first mention of a chain
-
-
 class _Account(NamedTuple):
     "Plain sentences, and what they are about."
 
@@ -88,15 +85,22 @@ def _left_alone(result: Any, node: int) -> _Account:
         kinds = {"pronoun": "pronouns", "name": "names", "common": "common nouns"}
         return _Account([f"This system looks back only from {kinds[result._system.anaphors]}."], [], [])
     score, pair = _best(result, pairs)
-    other, _ = teller.called(*pair)
+    other, words = teller.called(*pair)
     if result._run.proposals.antecedent[pair[1]] >= 0:
-        line = f"{teller.scorer} favoured {other} ({figure(score)}), but such a word is left to the rules"
+        guess = f"{teller.scorer} would have linked {words} to {other} ({figure(score)})"
+        line = f"{guess}, but this system leaves such a word to its rules"
     elif teller.is_remote(pair):
         line = f"{teller.scorer} found no earlier match: nothing came close"
     else:
-        words, because = quoted(result._mention[node].text), teller.grounds(pair, linked=False).because
+        because = teller.grounds(pair, linked=False).because
         line = f"{teller.scorer} found no earlier match for {words}. It turned down {other} ({figure(score)}){because}"
     return _Account([sentence(line)], [], [pair])
+
+
+def _is_near_miss(result: Any, pair: Pair) -> bool:
+    "Whether an unlinked pair scores well, and did not end in one chain by other links."
+    a, b = (result._lookup.node[row] for row in pair)
+    return not result._lookup.together(a, b) and result._scales.scores([pair])[0] > NEAR_MISS
 
 
 def _of_one(result: Any, node: int) -> _Account:
@@ -121,7 +125,7 @@ def _of_one(result: Any, node: int) -> _Account:
         alone = _left_alone(result, node)
         if not kept:
             lines[1:1], unlinked = alone.lines, alone.unlinked
-        elif max(result._scales.scores(alone.unlinked), default=0) > _NEAR_MISS:
+        elif any(_is_near_miss(result, pair) for pair in alone.unlinked):
             lines, unlinked = lines + alone.lines, alone.unlinked
     links = dict.fromkeys([*kept[:1], *lost[:2], *lookup.touching[node]])
     return _Account(lines, list(links), unlinked)
@@ -187,10 +191,9 @@ def _apart(result: Any, a: int, b: int) -> _Account:
         lines += teller.lost(number) if is_direct else [teller.lost_in_brief(number)]
     instead = [number for number in lookup.kept(b)[:1] if lookup.records[number].b == b]
     for number in instead:
-        lines += [
-            f"Instead, {quoted(result._mention[b].text)} refers to {_name(result, b)}.",
-            teller.made(number)[0],
-        ]
+        later = second if second.node == b else first
+        lines += [f"Instead, {later} refers to {_name(result, b)}.", teller.made(number)[0]]
+        lines += teller.passed_over(pair, number)
     return _Account(lines, [*lost[:3], *instead], [] if is_direct else [pair])
 
 
@@ -207,7 +210,7 @@ def explained(result: Any, places: list[Any], *, detail: bool) -> str:
     else:
         account = _apart(result, *nodes)
     more = ["", *detail_of(result, nodes, account.links, account.unlinked)] if detail else []
-    return "\n".join([*account.lines, *more])
+    return "\n".join([without_repeats("\n".join(account.lines)), *more])
 
 # %% ../../nbs/engine/resolver/explanations.ipynb #c9303ae7
 _MENTIONS_AT_ONCE = 1000
@@ -228,7 +231,7 @@ def _reason(result: Any, teller: Teller, node: int, number: int) -> Reason:
         lines.append(teller.lost_in_brief(own_lost[0]))
     elif lookup.records[number].b == node and teller.rivals.get(number):
         lines += teller.beaten(number)
-    return Reason(" ".join(lines), result._mention[lookup.other_end(number, node)])
+    return Reason(without_repeats(" ".join(lines)), result._mention[lookup.other_end(number, node)])
 
 
 def reasons_for(result: Any) -> dict[Mention, Reason]:

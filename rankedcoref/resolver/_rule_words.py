@@ -10,7 +10,11 @@ from ._binding import _cannot_be
 from ._run import Run
 from ..scorers._feature_words import described_as, is_built_in
 from rankedcoref.scorers._wording import (
+    ONE_NAME,
+    ONE_VERB,
+    OPENING,
     OTHER_GENDER,
+    OTHER_NAMES,
     OTHER_NUMBER,
     Called,
     Clause,
@@ -58,7 +62,7 @@ def _tied(clause: str) -> Clause:
 def _speakers_i(a: Called, b: Called) -> str:
     if a.is_pronoun and b.is_pronoun and a.person == b.person:
         return "the same speaker says both"
-    return filled(_tied("{word} is said by {person}"), a, b)
+    return filled(_tied("{word} seems to be said by {person}"), a, b)
 
 
 def _one_or_several(a: Called, b: Called) -> str:
@@ -77,15 +81,12 @@ def _articles(a: Called, b: Called) -> str:
     return f"going by “a” and “the”, {b} is not worded as a second mention of {a}"
 
 
-_TURN = _tied("{word} stands beside a quotation that {person} seems to speak")
-_DIFFERENT_NAMES = "{a} and {b} are different names"
-_ONE_NAME = "{a} and {b} look like forms of one name"
-_OPENING = "{a} is in an opening phrase, and {b} is the subject that follows"
+_TURN = _tied("{word} is speaking, and the turn to speak seems to belong to {person}")
 _REFLEXIVE = "a word like {b} points back to whoever does the action"
 _CLAUSES: dict[str, Clause] = {
     "same-name": _same_name,
-    "alias": _ONE_NAME,
-    "same-bearer": lambda a, b: _same_name(a, b) if a.string == b.string else filled(_ONE_NAME, a, b),
+    "alias": ONE_NAME,
+    "same-bearer": lambda a, b: _same_name(a, b) if a.string == b.string else filled(ONE_NAME, a, b),
     "appositive": "{b} is set beside {a} to rename it",
     "speaker": _speaker,
     "quoted-i": _speaker,
@@ -96,14 +97,14 @@ _CLAUSES: dict[str, Clause] = {
     "same-speaker": "they stand for the same speaker",
     "reflexive": _REFLEXIVE,
     "own-self": _REFLEXIVE,
-    "cataphora": _OPENING,
-    "named-later": _OPENING,
+    "cataphora": OPENING,
+    "named-later": OPENING,
     "and-partner": "{b} comes just after {a} in a phrase with “and”",
-    "the-company": "{a} is the firm that has just been named",
+    "the-company": "{b} usually means the firm just named, and {a} was taken for one",
     "you-and-i": "{b} takes up the phrase {a}",
-    "different-names": _DIFFERENT_NAMES,
-    "unrelated-names": _DIFFERENT_NAMES,
-    "other-bearer": _DIFFERENT_NAMES,
+    "different-names": OTHER_NAMES,
+    "unrelated-names": OTHER_NAMES,
+    "other-bearer": OTHER_NAMES,
     "common-root": "{a} and {b} are different parts of one phrase",
     "gender": OTHER_GENDER,
     "sure-gender": OTHER_GENDER,
@@ -111,7 +112,7 @@ _CLAUSES: dict[str, Clause] = {
     "semantic-class": other_kind,
     "articles": _articles,
     "not-the-speaker": _not_the_speaker,
-    "binding": "{a} is the subject and {b} the object of one verb, with no “-self”",
+    "binding": ONE_VERB,
     "other-voice": "{a} and {b} are said by different speakers",
     "other-label": "{a} and {b} are two different speakers",
     "speaker-and-hearer": "{a} and {b} seem to be different people, going by who speaks to whom",
@@ -147,11 +148,8 @@ def users_objection(run: Run, a: Called, b: Called) -> str:
     if (a.node, b.node) in run.apart or (b.node, a.node) in run.apart:
         return f"you said that {a} and {b} are not the same"
     if a.node in run.listed and b.node in run.listed:
-        return (
-            f"your list of entities has {a} and {b} as two"
-            if run.listed[a.node] != run.listed[b.node]
-            else ""
-        )
+        are_two = run.listed[a.node] != run.listed[b.node]
+        return f"your list of entities has {a} and {b} as two" if are_two else ""
     for named, other in ((a, b), (b, a)):
         if (entity := run.listed.get(named.node)) and _cannot_be(entity, run.markables, other.index):
             return f"{other} does not fit what your list of entities says of {shortened(entity.name)}"

@@ -9,7 +9,10 @@ __all__ = ['is_built_in', 'described_as', 'answer_in_words', 'is_obvious']
 from collections.abc import Callable
 
 from rankedcoref.scorers._wording import (
+    ONE_NAME,
+    ONE_VERB,
     OTHER_GENDER,
+    OTHER_NAMES,
     OTHER_NUMBER,
     SAME_GENDER,
     Called,
@@ -51,7 +54,7 @@ def _unknown_gender(a: Called, b: Called) -> str:
 def _other_words(a: Called, b: Called) -> str:
     if a.string == b.string:
         return "they are not the same name or description"
-    return f"{a} and {b} are different names" if a.is_name and b.is_name else f"{b} does not repeat {a}"
+    return filled(OTHER_NAMES, a, b) if a.is_name and b.is_name else f"{b} does not repeat {a}"
 
 
 def _earlier_pronoun(a: Called, b: Called) -> str:
@@ -68,7 +71,7 @@ def _other_names(a: Called, b: Called) -> str:
 
 
 def _alias(a: Called, b: Called) -> str:
-    return _same_words(a, b) if a.string == b.string else f"{a} and {b} look like forms of one name"
+    return _same_words(a, b) if a.string == b.string else filled(ONE_NAME, a, b)
 
 
 def _same_words(a: Called, b: Called) -> str:
@@ -150,7 +153,7 @@ _NG_CARDIE: dict[str, tuple[Clause, ...]] = {
     "PREDNOM": ("the sentence does not say that {a} is {b}", "the sentence says that {a} is {b}"),
     "SPAN": ("one lies inside the other", "neither is just a part of the other"),
     "BINDING": (
-        "{a} is the subject and {b} an object of one verb, with no “-self”",
+        ONE_VERB,
         "they are not a verb's subject and its plain object",
     ),
     "CONTRAINDICES": (
@@ -253,6 +256,8 @@ def is_obvious(feature: Feature, answer: int, effect: float, a: Called, b: Calle
         return (effect > 0) != (answer < 2)
     if name in _SIGNS_OF_A_LINK and (answer == 1) != (effect > 0):
         return True
+    if answer == 1 and name in ("NUMBER", "NUMBER_3"):
+        return bool(a.number != "plural")
     if answer == 0 and name in _ABOUT_NAMES:
         return not (a.is_name and b.is_name)
     if answer == 0 and name in _ABOUT_WORDS:
