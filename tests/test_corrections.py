@@ -71,7 +71,7 @@ def save(tmp_path):
 @pytest.fixture
 def folder(save):
     for name, text in TEXTS.items():
-        save(f"far/texts/{name}.txt", text)
+        save(f".far/texts/{name}.txt", text)
 
 
 SAVES = {
@@ -106,8 +106,31 @@ def test_a_table_means_the_same_however_it_is_saved(save, content):
     assert [[mention.text for mention in chain] for chain in key.chains] == WORDS
 
 
-def test_a_table_in_another_encoding_than_its_text(save):
-    assert spans(next(read(save("key.csv", table(ROWS), "cp1252"), encoding="cp1252"))) == SPANS
+def test_a_table_is_utf8_whatever_the_encoding_of_its_text(save):
+    save("story.txt", TEXT, "utf-16")
+    assert spans(next(read(save("key.csv", table(ROWS)), encoding="utf-16"))) == SPANS
+    with pytest.raises(InputError, match=r"key.csv: .*Save it again as CSV UTF-8"):
+        next(read(save("key.csv", table(ROWS), "cp1252"), encoding="cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("words", "restyled", "edited"),
+    [
+        ("March 5", "03/05/26", "March 5, 2019"),
+        ("March 5", "05-Mar", "5"),
+        ("2019", "2,019", "5, 2019"),
+        ("50%", "50.00%", "12.00, 50%"),
+        ("12.00", "12", "12.00, 50%"),
+    ],
+)
+def test_a_value_that_was_edited_is_not_taken_for_one_that_was_restyled(save, words, restyled, edited):
+    text = "On March 5, 2019 it cost 12.00, 50% more."
+    save("story.txt", text)
+    row = ["story", 1, text.index(words), text.index(words) + len(words), "", ""]
+    [key] = read(save("key.csv", table([[*row, restyled]])))
+    assert key.chains[0][0].text == words
+    with pytest.raises(InputError, match=f"row 2: .* not '{edited}'"):
+        next(read(save("key.csv", table([[*row, edited]]))))
 
 
 @pytest.mark.parametrize(
@@ -261,8 +284,8 @@ def test_write_gives_what_the_command_line_does(command, save, tmp_path, to):
 
 
 def test_a_folder_is_corrected_scored_and_trained_on(command, folder, tmp_path):
-    command("resolve", "far/texts", "-o", "response.json")
-    command("resolve", "far/texts", "-o", "key.csv")
+    command("resolve", ".far/texts", "-o", "response.json")
+    command("resolve", ".far/texts", "-o", "key.csv")
     assert f1(command("score", "key.csv", "response.json", "--json")) == 100
     rows = pd.read_csv(tmp_path / "key.csv")
     rows[rows.text != "Her"].to_csv(tmp_path / "key.csv", sep=";", encoding="utf-8-sig")
@@ -270,16 +293,20 @@ def test_a_folder_is_corrected_scored_and_trained_on(command, folder, tmp_path):
     done = command("score", "response.json", "key.csv", "--json")
     assert f1(done) == pytest.approx(80) and "warning" not in done.stderr
     assert "--texts" in command("train", "key.csv", "--system", "soon", "-o", "m.npz", status=2).stderr
-    train = ("train", "key.csv", "--system", "soon", "--texts", "far/texts", "-o")
-    assert "one of the inputs" in command(*train, "far/texts/a.txt", status=2).stderr
+    train = ("train", "key.csv", "--system", "soon", "--texts", ".far/texts", "-o")
+    assert "one of the inputs" in command(*train, ".far/texts/a.txt", status=2).stderr
     command(*train, "m.npz")
     assert Resolver.load(tmp_path / "m.npz").system.training == "key.csv"
 
 
 def test_a_document_that_a_key_lacks_is_not_assumed_to_have_no_chains(command, folder, save):
-    command("resolve", "far/texts", "-o", "response.json")
+    command("resolve", ".far/texts", "-o", "response.json")
     save("key.csv", "id,chain,text\na,1,Nora\na,1,she\na,1,Her\n")
-    assert "no row is about c" in command("score", "key.csv", "response.json", status=2).stderr
+    scored = command("score", "key.csv", "response.json", "--json")
+    assert f1(scored) == 100 and "no row is about c, so that is not scored" in scored.stderr
+    shown = command("resolve", ".far/texts", "--key", "key.csv", "--to", "html")
+    assert "no row is about c, so no mistakes are marked" in shown.stderr
+    assert shown.stdout.count("Against the key") == 1 and "lost" in shown.stdout
     save("key.csv", "id,chain,text\na,1,Nora\na,1,she\na,1,Her\nc,,\n")
     assert f1(command("score", "key.csv", "response.json", "--json")) == pytest.approx(80)
 
@@ -294,19 +321,19 @@ def test_the_rows_of_a_table_are_texts_too(command, save):
 
 @pytest.mark.parametrize("to", ["json", "csv", "brat"])
 def test_results_kept_beside_their_texts_are_each_one_document(command, folder, save, tmp_path, to):
-    before = command("resolve", "far/texts").stdout
-    command("resolve", "far/texts", "--to", to, "-o", "far/texts")
+    before = command("resolve", ".far/texts").stdout
+    command("resolve", ".far/texts", "--to", to, "-o", ".far/texts")
     if to != "csv":  # which `resolve` takes for a table of texts
-        assert command("resolve", "far/texts").stdout == before
-    save("far/texts/d.txt", "Ann hid her key.")
-    save("far/texts/about.json", '{"author": "Ann"}')
+        assert command("resolve", ".far/texts").stdout == before
+    save(".far/texts/d.txt", "Ann hid her key.")
+    save(".far/texts/about.json", '{"author": "Ann"}')
     with pytest.warns(UserWarning) as warnings:
-        found = [(key.id, len(key.chains)) for key in read(tmp_path / "far/texts")]
+        found = [(key.id, len(key.chains)) for key in read(tmp_path / ".far/texts")]
     assert found == [("a", 1), ("b", 0), ("c", 1), ("d", 0)]
     assert all(
         any(name in str(w.message) for w in warnings) for name in ("about.json", "d.txt: not annotated")
     )
-    done = command("train", "far/texts", "--system", "soon", "-o", "m.npz")
+    done = command("train", ".far/texts", "--system", "soon", "-o", "m.npz")
     assert "3 documents" in done.stderr and "d.txt: not annotated, so left out" in done.stderr
 
 
@@ -357,6 +384,32 @@ def test_the_natural_commands_need_no_option_for_the_texts(command, save):
     assert f1(command("score", "out", "chains.csv", "--json")) == 100
 
 
+def test_texts_are_found_in_subfolders_and_under_equal_names(command, save, tmp_path):
+    for name, text in [("north/may/notes", TEXTS["a"]), ("south/may/notes", TEXTS["c"]), ("old/007", TEXT)]:
+        save(f"texts/{name}.txt", text)
+    command("resolve", "texts", "-o", "chains.csv")
+    keys = {key.id: key.text for key in read(tmp_path / "chains.csv")}
+    assert keys == {"north/may/notes": TEXTS["a"], "south/may/notes": TEXTS["c"], "007": TEXT}
+
+
+def test_texts_may_be_named_several_times(command, save):
+    for name in "ac":
+        save(f"{name}.csv", table([[TEXTS[name]]], ["body"]))
+    save("key.csv", "id,chain,text\na-2,1,Nora\na-2,1,she\nc-2,1,Tom\nc-2,1,his\n")
+    texts = ("--texts", "a.csv", "--texts", "c.csv", "--text-column", "body")
+    assert "documents: 2" in command("score", "key.csv", "key.csv", *texts).stdout
+
+
+def test_a_response_kept_among_a_corpus_is_no_part_of_it(save, tmp_path):
+    save("corpus/out.json", json.dumps(RECORD))
+    write(
+        rankedcoref.from_words([["Ivy", "hid", "herself"]], id="ivy", chains=[[(0, 1), (2, 3)]]),
+        tmp_path / "corpus/a.conll",
+    )
+    with pytest.warns(UserWarning, match="skipped 1: .*out.json"):
+        assert [key.id for key in read(tmp_path / "corpus")] == ["ivy"]
+
+
 def test_inceptions_conll_with_a_space_in_the_name(save):
     rows = [("Ivy", "(1"), ("Lee", "1)|"), ("hid", "-"), ("herself", "(1)")]
     lines = [
@@ -385,7 +438,7 @@ def test_the_page_gets_the_key_that_has_its_text(command, save, tmp_path, name):
     ("typed", "message"),
     [
         ("story.txt --key key.json", "needs --to html"),
-        ("far/texts/a.txt --key key.json -o a.html", "has no key for a, by its id or its text"),
+        (".far/texts/a.txt --key key.json -o a.html", "has no key for a, by its id or its text"),
         ("edited/story.txt --key key.json -o a.html", "has another text.*'Zoë'"),
         ("story.txt --key key.json --to html -o key.json", "one of the inputs"),
     ],

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ._queue import Outcome
-from ._reading import has_tables, keys_named
+from ._reading import HOW_TO_SAY_NONE, has_tables, keys_named, warn_of_rowless
 from ._sources import Source, items
 from ..document._spans import bare_letters
 from ..document.align import project
@@ -24,14 +24,14 @@ from ..formats._texts import Texts
 # %% ../../nbs/engine/cli/keyed.ipynb #a8134dbc
 class Keys:
     def __init__(self, name: str, documents: Sequence[Document], *, is_table: bool = False) -> None:
-        self._name, self._is_table = name, is_table
+        self.name, self._is_table = name, is_table
         self._by_id = {key.id: key for key in documents}
         self._by_text = defaultdict(list)
         for key in documents:
             self._by_text[bare_letters(key.text)].append(key)
 
     def of(self, document: Document) -> Document | None:
-        "A resolved document's key. One with no chains needs no row in a table."
+        "A resolved document's key. A table may lack one that has no chains, or is not corrected yet."
         if same := self._by_text.get(bare_letters(document.text)):
             return next((key for key in same if key.id == document.id), same[0])
         if not document.text.strip() or (self._is_table and not document.chains):
@@ -40,9 +40,11 @@ class Keys:
             try:
                 project(document, namesake)
             except InputError as difference:
-                raise InputError(f"its key in {self._name} has another text. {difference}") from None
+                raise InputError(f"its key in {self.name} has another text. {difference}") from None
+        if self._is_table and self._by_id:
+            return None
         raise InputError(
-            f"{self._name} has no key for {document.id}, by its id or its text. "
+            f"{self.name} has no key for {document.id}, by its id or its text. "
             "Give another --key, or resolve this document without one."
         )
 
@@ -66,12 +68,14 @@ def keys_for(sources: Sequence[Source], options: Namespace) -> Keys:
 
 
 def with_keys_checked(outcomes: Iterable[Outcome], keys: Keys) -> Iterator[Outcome]:
-    "The outcomes, in which a result that has no key has failed."
+    "The outcomes, in which a result that needs a key and has none has failed."
+    rowless = []
     for item, result in outcomes:
         try:
-            if not isinstance(result, Exception):
-                keys.of(result.document)
+            if not isinstance(result, Exception) and not keys.of(result.document) and result.chains:
+                rowless.append(result.document.id)
         except InputError as error:
             yield item, error
         else:
             yield item, result
+    warn_of_rowless(keys.name, rowless, f"no mistakes are marked there. {HOW_TO_SAY_NONE}")

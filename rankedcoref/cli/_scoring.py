@@ -8,11 +8,17 @@ __all__ = []
 # %% ../../nbs/engine/cli/scoring.ipynb #04075676
 import json
 import sys
-import warnings
 from argparse import Namespace
 from pathlib import Path
 
-from ._reading import documents_named, format_for, has_tables, keys_named
+from rankedcoref.cli._reading import (
+    HOW_TO_SAY_NONE,
+    documents_named,
+    format_for,
+    has_tables,
+    keys_named,
+    warn_of_rowless,
+)
 from ..document.model import Document, InputError
 from ..evaluation.scoring import Scores, paired_interval, score
 from ..formats._kinds import format_of, known_format
@@ -49,23 +55,20 @@ def _lacking(table: list[Document], other: list[Document]) -> list[Document]:
     return [document for document in other if document.id not in listed]
 
 
+def _chained(documents: list[Document]) -> list[str]:
+    return [document.id for document in documents if document.chains]
+
+
 def _completed(
     keys: list[Document], responses: list[Document], name: str, options: Namespace
 ) -> tuple[list[Document], list[Document]]:
     if has_tables(name, options.source) and (lacking := _lacking(responses, keys)):
-        if chained := [document.id for document in lacking if document.chains]:
-            named = ", ".join(chained[:5]) + (" and more" if len(chained) > 5 else "")
-            warnings.warn(
-                f"{name}: no row is about {named}, so that is scored as having no chains.", stacklevel=2
-            )
+        warn_of_rowless(name, _chained(lacking), "that is scored as having no chains")
         responses = [*responses, *(document.without_key() for document in lacking)]
     if has_tables(options.key, options.source) and (lacking := _lacking(keys, responses)):
-        if chained := [document.id for document in lacking if document.chains]:
-            raise InputError(
-                f"{options.key}: no row is about {chained[0]}, which has chains in {name}. If it should have "
-                "none, add a row with only its id; if it is not corrected yet, leave it out of both."
-            )
-        keys = [*keys, *lacking]
+        warn_of_rowless(options.key, _chained(lacking), f"that is not scored. {HOW_TO_SAY_NONE}")
+        left_out = {document.id for document in lacking}
+        responses = [document for document in responses if document.id not in left_out]
     return keys, responses
 
 # %% ../../nbs/engine/cli/scoring.ipynb #a6e41c0c

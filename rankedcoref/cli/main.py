@@ -179,7 +179,12 @@ def _parsers() -> dict[str, ArgumentParser]:
         )
         add("--encoding", default="utf-8", metavar="NAME")
     for add in (score, train, replicate):
-        add("--texts", metavar="PATH", help="for a table of mentions: the file or folder that was resolved")
+        add(
+            "--texts",
+            metavar="PATH",
+            action="append",
+            help="for a table of mentions: the file or folder that was resolved; may be repeated",
+        )
         add("--text-column", metavar="NAME", help="if --texts is a table, its column of texts")
     for add in (resolve, train):
         add("--pipeline", choices=["embedded", "spacy"])

@@ -16,7 +16,7 @@ from pathlib import Path
 from ..document.model import InputError
 from ._brat import partner
 from ._exports import HOW_TO_EXPORT
-from ._kinds import is_workbook, known_format
+from ._kinds import ANNOTATED, is_workbook, known_format
 
 # %% ../../nbs/engine/formats/folders.ipynb #d76f7cc8
 @dataclass
@@ -52,7 +52,7 @@ def _why_skipped(file: Path, format: str | None) -> str:
     if file.suffix.lower() == ".xmi":
         return f"a UIMA CAS; {HOW_TO_EXPORT}"
     if known_format(file) and not format:
-        return f"may be annotations; give --from {known_format(file)} to resolve their texts"
+        return f"may be annotations; give --from {known_format(file)} to read them"
     if known_format(file):
         return f"not {format}, which --from asks for"
     return "no known extension; give it as an input of its own, with --from"
@@ -82,7 +82,9 @@ _BRAT_SETTINGS = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.
 def _chosen(visible: list[Path], format: str | None, as_key: bool) -> list[Path]:
     kinds = {file: known_format(file) for file in visible}
     if not format:
-        chosen = [file for file, kind in kinds.items() if kind and (as_key or kind not in _BESIDE_TEXTS)]
+        wants_corrections = as_key and ANNOTATED.keys().isdisjoint(kinds.values())
+        passed_over = () if wants_corrections else _BESIDE_TEXTS
+        chosen = [file for file, kind in kinds.items() if kind and kind not in passed_over]
         halves = {partner(file, ".txt") for file in chosen if kinds[file] == "brat"}
         return [file for file in chosen if file not in halves]
     chosen = [file for file, kind in kinds.items() if kind == format]

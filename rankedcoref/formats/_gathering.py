@@ -17,9 +17,9 @@ from ._exports import CAS_FIELDS
 from ._folders import listing, warn_of_skipped
 from ._json_tables import read_json_table
 from ._kinds import CORRECTABLE, documents_in, format_of, known_format
-from ._mention_tables import lists_mentions, table_documents
+from ._mention_tables import lists_mentions, table_documents, table_lines
 from ._names import Owners, names_of
-from ._streams import must_exist, saved_lines
+from ._streams import must_exist
 from ._tables import read_table
 from ._texts import Texts
 
@@ -27,9 +27,9 @@ from ._texts import Texts
 _CHAINS_FIELD = re.compile(rf'"(chains|{"|".join(CAS_FIELDS)})"\s*:'.encode())
 
 
-def _why_foreign(file: Path, encoding: str) -> str:
+def _why_foreign(file: Path) -> str:
     kind = known_format(file)
-    if kind == "csv" and not lists_mentions(file, saved_lines(file, encoding)):
+    if kind == "csv" and not lists_mentions(file, table_lines(file)):
         return "a table with no columns chain, start and end"
     if kind == "json" and not _CHAINS_FIELD.search(file.read_bytes()):
         return 'JSON with no "chains"'
@@ -38,11 +38,11 @@ def _why_foreign(file: Path, encoding: str) -> str:
     return ""
 
 
-def _files(path: str | Path, format: str | None, encoding: str) -> list[Path]:
+def _files(path: str | Path, format: str | None) -> list[Path]:
     found = listing(path, format, as_key=True)
     foreign = {}
     if len(found.files) > 1 and format in (None, "csv", "json"):
-        foreign = {file: why for file in found.files if (why := _why_foreign(file, encoding))}
+        foreign = {file: why for file in found.files if (why := _why_foreign(file))}
     if len(foreign) == len(found.files):  # the first of them will say what is wrong
         foreign = {}
     warn_of_skipped(found.unreadable | found.skipped | foreign)
@@ -98,7 +98,7 @@ def gathered(
     path: str | Path, format: str | None, texts: Texts, *, keys_only: bool = False
 ) -> Iterator[Document]:
     "The documents of a file or folder. With `keys_only`, not the texts that lie uncorrected among corrected ones."
-    files, owners, chainless = _files(path, format, texts.encoding), Owners(), []
+    files, owners, chainless = _files(path, format), Owners(), []
     try:
         for file, name, documents in _by_file(files, format, texts, keys_only):
             if format_of(file, format) != "text":

@@ -6,6 +6,7 @@
 __all__ = ['cells_among', 'named_cells']
 
 # %% ../../nbs/engine/formats/named_cells.ipynb #ae43eeec
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -13,7 +14,7 @@ from pathlib import Path
 from ..document.model import InputError
 from ._dialects import find_header, folded, is_quoted, likely_header
 from ._kinds import is_workbook
-from ._streams import must_exist, saved_lines
+from ._streams import lines_of, must_exist
 from ._tables import OPENING, _records, as_text
 from .brackets import _fault
 
@@ -52,9 +53,17 @@ def cells_among(path: Path, lines: list[str], needed: str) -> _Cells:
     return columns, rows
 
 
+def _lines(path: Path, encoding: str) -> list[str]:
+    "Our own tables are UTF-8 whatever the texts' encoding, but a spreadsheet may have saved one in theirs."
+    if path.is_file():
+        with suppress(InputError):
+            return list(lines_of(path, "utf-8", newline=""))
+    return list(lines_of(path, encoding, newline=""))
+
+
 def named_cells(path: Path, needed: str, encoding: str) -> _Cells:
     "The same, from a file."
     must_exist(path)
     if is_workbook(path):
         raise InputError(f"{path}: cannot read a workbook. Save it as CSV.")
-    return cells_among(path, saved_lines(path, encoding), needed)
+    return cells_among(path, _lines(path, encoding), needed)

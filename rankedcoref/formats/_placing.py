@@ -80,8 +80,18 @@ def _occurrences(words: str, text: str) -> list[Span]:
     return [found.span() for found in re.finditer(f"{before}(?:{'|'.join(patterns)}){after}", text)]
 
 # %% ../../nbs/engine/formats/placing.ipynb #77882527
+_PADDING = re.compile(r"[\W0]")  # what a spreadsheet may add or drop, as in 12.00
+
+
 def quoted(words: str) -> str:
     return repr(words if len(words) <= 60 else words[:57] + "...")
+
+
+def _moves_an_edge(words: str, start: int, end: int, text: str) -> bool:
+    "Whether the words are a longer or shorter stretch of the same place, as `May 2019` is for `2019`."
+    if _PADDING.sub("", words) == _PADDING.sub("", text[start:end]):
+        return False
+    return any(first < end and start < last for first, last in _occurrences(words, text))
 
 
 def _fits(mark: Mark, text: str) -> bool:
@@ -92,7 +102,8 @@ def _fits(mark: Mark, text: str) -> bool:
         return False
     if bare_letters(mark.words) in ("", bare_letters(found)):
         return True
-    return mark.is_cell and could_be_saved_as(found, mark.words)
+    is_restyled = mark.is_cell and could_be_saved_as(found, mark.words)
+    return is_restyled and not _moves_an_edge(mark.words, mark.start, mark.end, text)
 
 
 def misfits(marks: Iterable[Mark], text: str) -> list[Mark]:

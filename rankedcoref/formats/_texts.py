@@ -11,34 +11,43 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from ..document.model import Document, InputError
-from ._kinds import known_format
+from ._kinds import documents_in, known_format
 from ._spreadsheets import plain_name
-from ._streams import saved_lines
 
-# %% ../../nbs/engine/formats/texts.ipynb #5fac622c
+# %% ../../nbs/engine/formats/texts.ipynb #3ad417c4
+_LEVELS = 4  # a folder's own files, and those up to three folders below it
+
+
 def _entries(folder: Path) -> list[Path]:
     with suppress(OSError):
         return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     return []
 
 
-def _text_files(folder: Path) -> list[Path]:
-    "Those in a folder, and then those in the folders directly below it."
-    inside = _entries(folder)
-    below = [path for subfolder in inside for path in _entries(subfolder)]
-    return [path for path in (*inside, *below) if known_format(path) == "text" and os.path.isfile(path)]
+def _text_files(folder: Path, depth: int) -> list[Path]:
+    "Those that lie so many folders below a folder."
+    paths = _entries(folder)
+    for _ in range(depth):
+        paths = [path for subfolder in paths for path in _entries(subfolder)]
+    return [path for path in paths if known_format(path) == "text" and os.path.isfile(path)]
 
 
-def _by_name(files: list[Path]) -> dict[str, list[tuple[str, Path]]]:
+_Named = dict[str, list[tuple[str, Path]]]
+
+
+def _by_name(files: list[Path]) -> _Named:
     "The files under each of the ids that they may have been given."
     named = defaultdict(list)
     for file in files:
-        for id in (file.stem, file.name, f"{file.parent.name}/{file.stem}"):
-            named[plain_name(id)].append((id, file))
+        for first in range(len(file.parts)):
+            ending = "/".join(file.parts[first:])
+            for id in (ending.removesuffix(file.suffix), ending):
+                named[plain_name(id)].append((id, file))
     return named
 
 # %% ../../nbs/engine/formats/texts.ipynb #0c63729a
@@ -55,7 +64,7 @@ class Texts:
     encoding: str = "utf-8"
     are_all_needed: bool = True  # if not, a document whose text cannot be found is left out
     opened: set[Path] = field(default_factory=set)
-    _nearby: dict[Path, dict[str, list[tuple[str, Path]]]] = field(default_factory=dict)
+    _nearby: dict[tuple[Path, int], _Named] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._given: dict[str, list[Offer]] = defaultdict(list)
@@ -64,21 +73,24 @@ class Texts:
 
     def _offer(self, id: str, file: Path) -> Offer:
         self.opened.add(file)
-        return Offer(Document("".join(saved_lines(file, self.encoding)), id), str(file))
+        [document] = documents_in(file, "text", self.encoding, id)
+        return Offer(document, str(file))
 
     def called(self, id: str, table: Path) -> Iterator[Offer]:
         "The texts that an id may mean, likeliest first."
         yield from self._given.get(plain_name(id), [])
-        for folder in dict.fromkeys([table.parent, Path()]):
-            if folder not in self._nearby:
-                self._nearby[folder] = _by_name(_text_files(folder))
-            for name, file in self._nearby[folder].get(plain_name(id), []):
+        for depth, folder in product(range(_LEVELS), dict.fromkeys([table.parent, Path()])):
+            if (folder, depth) not in self._nearby:
+                self._nearby[folder, depth] = _by_name(_text_files(folder, depth))
+            for name, file in self._nearby[folder, depth].get(plain_name(id), []):
                 yield self._offer(name, file)
 
     def every(self, table: Path) -> Iterator[Offer]:
-        "All the texts that were given, or else all that lie near a table."
+        "All the texts that were given, or else those beside a table and one folder below it."
         for offers in self._given.values():
             yield from offers
-        for file in [] if self.given else _text_files(table.parent):
+        if self.given:
+            return
+        for file in [*_text_files(table.parent, 0), *_text_files(table.parent, 1)]:
             with suppress(InputError):
                 yield self._offer(file.stem, file)
