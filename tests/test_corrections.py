@@ -392,6 +392,16 @@ def test_texts_are_found_in_subfolders_and_under_equal_names(command, save, tmp_
     assert keys == {"north/may/notes": TEXTS["a"], "south/may/notes": TEXTS["c"], "007": TEXT}
 
 
+def test_a_table_from_write_keeps_a_document_with_no_chains(tmp_path):
+    documents = [
+        Document("It rained.", "rain"),
+        Document(TEXT, "story", chains=((Mention(2, 9, "Zoë Lee"),),)),
+    ]
+    write(documents, tmp_path / "key.csv")
+    keys = read(tmp_path / "key.csv", texts=documents)
+    assert {key.id: spans(key) for key in keys} == {"rain": [], "story": [[(2, 9)]]}
+
+
 def test_texts_may_be_named_several_times(command, save):
     for name in "ac":
         save(f"{name}.csv", table([[TEXTS[name]]], ["body"]))

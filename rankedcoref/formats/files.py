@@ -55,7 +55,9 @@ def _as_saved(document: Document, kind: str, number: int, separator: str) -> str
     if kind == "json":
         return json_line(document)
     if kind == "csv":
-        rows = ([document.id, *row] for row in mention_rows(_with_words(document)))
+        rows = [[document.id, *row] for row in mention_rows(_with_words(document))]
+        if not rows:  # an id alone is a document with no chains
+            rows.append([document.id, *[""] * len(MENTION_COLUMNS)])
         return "".join(csv_line([as_text(str(cell)) for cell in row], separator) for row in rows)
     return serialised(document, kind, number)
 
