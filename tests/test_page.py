@@ -131,7 +131,7 @@ def test_an_entity_is_found_by_a_name_that_the_list_does_not_show(opened):
 def test_a_chosen_mention_gives_its_reason_and_marks_its_antecedent(opened, result, form):
     page = opened(result.to_html() if form == "file" else in_notebook(result._repr_html_()))
     reason = next(why for mention, why in reasons_for(result).items() if mention.text == "She")
-    she, he = (page.get_by_text(word, exact=True) for word in ("She", "He"))
+    she, he = (page.locator(".rc-text").get_by_text(word, exact=True) for word in ("She", "He"))
     place = she.bounding_box()
     she.click()
     assert page.get_by_role("status").inner_text().partition("\n")[2] == reason.text
@@ -140,6 +140,7 @@ def test_a_chosen_mention_gives_its_reason_and_marks_its_antecedent(opened, resu
     expect(page.get_by_role("option", selected=True)).to_contain_text("Zoë Quill")
     page.get_by_role("button", name="Antecedent").click()
     assert page.locator(".rc-current").inner_text() == "Zoë Quill"
+    assert page.get_by_role("button", name="Later link").is_visible()  # a first mention has no antecedent
     page.get_by_role("button", name="Close").click()
     expect(he).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
     assert page.get_by_role("status").inner_text() == ""
@@ -177,6 +178,57 @@ def test_a_mention_at_the_foot_of_a_phone_moves_clear_of_its_reason(opened):
     mention.evaluate("e => e.scrollIntoView({block: 'end'})")
     mention.tap()
     assert page.evaluate(FAULTS) == []
+
+
+def test_a_phones_open_list_is_over_the_panel_and_folds_when_a_mention_is_chosen(opened):
+    sheet = book(20)
+    page = opened(as_file(replace(sheet, marks=[replace(m, reason=FILLING) for m in sheet.marks])), "phone")
+    page.locator("summary").tap()
+    page.locator(".m").first.tap()
+    assert page.evaluate(FAULTS) == [] and page.locator("li:visible").count() == 0
+    page.locator("summary").tap()
+    uppermost = "e => e.contains(document.elementFromPoint(99, e.getBoundingClientRect().bottom - 2))"
+    assert page.get_by_role("listbox").evaluate(uppermost)
+
+
+@pytest.mark.parametrize("screen", ["laptop", "phone"])
+def test_choosing_an_entity_keeps_the_readers_place_if_it_is_mentioned_there(opened, screen):
+    page = opened(as_file(book(20)), screen)
+    page.locator(".rc-text p").nth(12).evaluate("e => e.scrollIntoView({block: 'center'})")
+    for name, places in (("Ann", range(18, 27)), ("Guest 20", [1])):
+        if screen == "phone":
+            page.locator("summary").tap()
+        page.get_by_role("option", name=name).click()
+        assert int(page.get_by_role("status").inner_text().partition("·")[2].split()[0]) in places
+        assert page.evaluate(FAULTS) == []
+
+
+@pytest.mark.parametrize("part", [".rc-map", ".rc-reason"])
+def test_the_keys_still_work_after_a_click_in_the_panel(opened, part):
+    page = opened(as_file(book(3)))
+    page.get_by_role("option", name="Ann").click()
+    page.locator(part).click(position={"x": 1, "y": 9})
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("status")).to_contain_text("Ann · 2 of 6")
+
+
+def test_a_screen_reader_meets_neither_reasons_nor_numbers_in_the_text(opened):
+    page = opened(as_file(book(1)))
+    tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
+    heard = str([(node["role"], node.get("name")) for node in tree if not node["ignored"]])
+    assert "The rain" in heard and "A reason" not in heard and "subscript" not in heard
+
+
+def test_a_name_written_from_right_to_left_does_not_reorder_the_panel(opened):
+    page = opened(as_file(Sheet("שרה", [Mark(Mention(0, 3), 0, "To “שרה” (0.95).")], [Row(1, "שרה")])))
+    page.locator(".m").click()
+    next_is_to_the_right = """e => {
+      const next = new Range();
+      next.selectNode(e.nextSibling);
+      return next.getBoundingClientRect().left >= e.getBoundingClientRect().right - 1;
+    }"""
+    names = page.get_by_role("status").get_by_text("שרה").all()
+    assert [name.evaluate(next_is_to_the_right) for name in names] == [True, True]
 
 
 def test_the_map_shows_where_the_mentions_fall(opened):
@@ -280,15 +332,18 @@ def test_the_outputs_of_one_notebook_leave_each_other_alone(opened, result):
     assert [output.locator(".rc-panel").count() for output in outputs] == [1, 1, 1]
 
 
-def test_against_a_key_the_errors_are_stepped_through_like_an_entity(opened):
+@pytest.mark.parametrize("screen", ["laptop", "phone"])
+def test_against_a_key_the_errors_are_stepped_through_like_an_entity(opened, screen):
     key = from_words([["Ann", "met", "Eve", "."], ["She", "smiled", "."]], chains=[[(2, 3), (4, 5)]])
-    page = opened(
-        rankedcoref.resolve("Ann met Eve. She smiled.", must_link=[("Ann", "She")]).to_html(key=key)
-    )
+    result = rankedcoref.resolve("Ann met Eve. She smiled.", must_link=[("Ann", "She")])
+    page = opened(result.to_html(key=key), screen)
+    if screen == "phone":
+        page.locator("summary").tap()
     expect(page.locator(".rc-note")).to_contain_text("1 wrong link (✗) and 1 missing link (+)")
     page.get_by_role("option", name="wrong link").click()
     marked = [page.locator(f".rc-{role}").inner_text() for role in ("current", "antecedent", "wanted")]
     assert marked == ["She", "Ann", "Eve"]
     expect(page.get_by_role("status")).to_contain_text("the key does not put “She” with “Ann”")
-    page.get_by_role("button", name="In the key").click()
+    assert len({button.bounding_box()["y"] for button in page.get_by_role("button").all()}) == 1
+    page.get_by_role("button", name="Key").click()
     expect(page.get_by_role("status")).to_contain_text("The result has “Eve” in no chain")

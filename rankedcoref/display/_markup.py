@@ -68,7 +68,7 @@ class Tags:
         if follows_number:
             label = f",{label}"
         quoted = "" if self.in_file else f"<q style=\"quotes:'' '{label}'\"></q>"
-        return f'<sub data-n="{label}">{quoted}</sub></span>'
+        return f'<sub data-n="{label}" aria-hidden="true">{quoted}</sub></span>'
 
 # %% ../../nbs/engine/display/markup.ipynb #3aeb395f
 def _closed(opened: list[Mark], end: int, tags: Tags, follows_number: bool) -> Iterator[str]:

@@ -88,5 +88,5 @@ def against_key(sheet: Sheet, result: Any, key: Document) -> Sheet:
 
     wrongs = counted(len(wrong), "wrong link", "wrong links")
     missings = counted(len(missing), "missing link", "missing links")
-    verdict = f"Against the key: {wrongs} (✗) and {missings} (+)."
+    verdict = f"Against the key: {wrongs} (✗) and {missings} (+). Mentions are matched by their heads."
     return replace(sheet, marks=list(marks.values()), verdict=verdict)

@@ -9,7 +9,7 @@ const IN_FILE = document.body.matches(".rc-file");
 const PHONE = matchMedia("(width < 760px), (width < 1120px) and (height < 480px)");
 
 const folded = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase();
-const box = (element) => element.getBoundingClientRect();
+const box = (part) => part.getBoundingClientRect();
 
 // The map's path: a bar for each hundredth of the text that has some of the mentions, taller where it has more.
 function bars(mentions) {
@@ -32,7 +32,7 @@ class LongReader extends Reader {
     this.addSearch();
     this.addMap();
     if (root.matches(".rc-keyed")) {
-      this.buttons.to.insertAdjacentHTML("afterend", `<button name="key">In the key</button>`);
+      this.buttons.to.insertAdjacentHTML("afterend", `<button name="key" title="What the key links it to">Key</button>`);
       this.buttons.key.onclick = () => this.choose(this.linked("key"));
     }
     if (PHONE.matches) this.fold.open = false;
@@ -71,18 +71,30 @@ class LongReader extends Reader {
   // The text's parts are measured first: to measure a mention is to lay its part out.
   firstInView() {
     const [top] = this.clearing();
-    const isBelow = (element) => box(element).bottom > top;
+    const isBelow = (part) => box(part).bottom > top;
     const parts = [...this.text.children].filter(isBelow);
     const near = parts.slice(0, 20).flatMap((part) => [...part.querySelectorAll("[data-at]")]);
     return near.find(isBelow) ?? this.mentions.at(-1);
   }
 
-  chooseRow(row) {
-    super.chooseRow(row);
-    if (!PHONE.matches) return;
+  // The reader keeps their place, if one of the lit mentions is in view.
+  startOfGroup() {
+    const ahead = this.mentions.slice(this.mentions.indexOf(this.firstInView()));
+    const next = ahead.find((mention) => mention.matches(".rc-lit"));
+    const [top, bottom] = this.clearing();
+    return next && top < box(next).bottom && box(next).top < bottom ? next : this.group[0];
+  }
+
+  // A phone has no room for the list, the mention and the panel together.
+  foldAway() {
+    if (!PHONE.matches || !this.fold.open) return;
     this.fold.open = false;
     this.text.focus({ preventScroll: true });
-    this.reveal();
+  }
+
+  chooseRow(row) {
+    this.foldAway();
+    super.chooseRow(row);
   }
 
   light(row, group) {
@@ -109,6 +121,7 @@ class LongReader extends Reader {
   }
 
   show(mention) {
+    this.foldAway();
     super.show(mention);
     this.needle.setAttribute("d", "M" + mention.dataset.at + " -1v12");
     if (this.buttons.key) this.buttons.key.ariaDisabled = !this.linked("key");

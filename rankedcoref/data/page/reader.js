@@ -1,13 +1,14 @@
 // Choosing an entity or a mention, and stepping. All that is shown is already in the markup.
 // The lines are joined when this is embedded: end each statement with a semicolon, and give each comment a line.
 
-const PANEL = `<div class="rc-panel"><div class="rc-tools">
+// A click anywhere in the panel leaves the focus inside the result, where the keys are listened for.
+const PANEL = `<div class="rc-panel" tabindex="-1"><div class="rc-tools">
   <button name="previous">‹ Previous</button><button name="next">Next ›</button><button name="to">Antecedent</button>
   <button name="close" aria-label="Close">✕</button></div><div class="rc-reason" role="status"></div></div>`;
 
 // Call the action that a key has, if any. An action returns false to leave the key to the browser.
-function onKeys(element, actions) {
-  element.addEventListener("keydown", (event) => {
+function onKeys(listener, actions) {
+  listener.addEventListener("keydown", (event) => {
     const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     if (isModified || !actions[event.key] || actions[event.key](event.target) === false) return;
     event.preventDefault();
@@ -15,10 +16,21 @@ function onKeys(element, actions) {
   });
 }
 
+function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+// Each quotation is set apart, or one that is written from right to left would reorder the words round it.
+const QUOTED = /(?<=“)([^“”]+)(?=”)/;
+const isolated = (words) => words.split(QUOTED).map((part, n) => (n % 2 ? element("bdi", part) : part));
+
 // One result. A row of its list stands for a group of mentions: an entity's, or those with one kind of error.
 class Reader {
   group = [];
   marked = [];
+  reasons = new Map();
 
   constructor(root) {
     root.classList.add("rc-live");
@@ -26,6 +38,7 @@ class Reader {
     this.root = root;
     this.panel = root.lastElementChild;
     this.buttons = this.panel.getElementsByTagName("button");
+    this.status = this.panel.querySelector(".rc-reason");
     this.text = root.querySelector(".rc-text");
     this.list = root.querySelector("ul");
     this.rows = [...this.list.children];
@@ -35,12 +48,16 @@ class Reader {
     this.listenToSteps();
   }
 
-  // The text is one tab stop.
+  // The text is one tab stop. A reason is a title for readers with no script; here it belongs in the panel alone,
+  // or a screen reader would meet one at every mention.
   listenToText() {
     const { text } = this;
-    for (const mention of text.querySelectorAll('[tabindex="0"]')) mention.tabIndex = -1;
+    for (const part of text.querySelectorAll(".m")) {
+      this.reasons.set(part, part.title);
+      part.removeAttribute("title");
+      part.tabIndex = -1;
+    }
     Object.assign(text, { tabIndex: 0, role: "group", ariaLabel: "Text. Press Enter to choose a mention." });
-    text.onpointerover = (event) => event.target.matches(".m") && this.reason(event.target);
     text.onclick = (event) => {
       const part = event.target.closest(".m");
       const isSelecting = !getSelection().isCollapsed && getSelection().containsNode(event.target, true);
@@ -89,19 +106,16 @@ class Reader {
     return (this.stop = row);
   }
 
-  // A reason is a tooltip for readers with no script. Here it belongs in the panel alone.
-  reason(mention) {
-    mention.dataset.why ??= mention.title;
-    mention.title = "";
-    return mention.dataset.why;
-  }
-
   linked(kind) {
     return this.mentions[this.current.dataset[kind]];
   }
 
   firstInView() {
     return this.mentions[0];
+  }
+
+  startOfGroup() {
+    return this.group[0];
   }
 
   groupOf(row) {
@@ -111,7 +125,7 @@ class Reader {
   chooseRow(row) {
     this.stopAt(row).focus();
     this.light(row, this.groupOf(row));
-    this.show(this.group[0]);
+    this.show(this.startOfGroup());
   }
 
   choose(mention) {
@@ -137,9 +151,9 @@ class Reader {
   }
 
   mark(roles) {
-    for (const [role, element] of this.marked) element?.classList.remove(role);
+    for (const [role, part] of this.marked) part?.classList.remove(role);
     this.marked = Object.entries(roles);
-    for (const [role, element] of this.marked) element?.classList.add(role);
+    for (const [role, part] of this.marked) part?.classList.add(role);
   }
 
   show(mention) {
@@ -147,10 +161,12 @@ class Reader {
     const antecedent = this.linked("to");
     this.mark({ "rc-current": mention, "rc-antecedent": antecedent, "rc-wanted": this.linked("key") });
     this.buttons.to.ariaDisabled = !antecedent;
-    const heading = document.createElement("b");
+    const isLater = this.mentions.indexOf(antecedent) > this.mentions.indexOf(mention);
+    this.buttons.to.textContent = isLater ? "Later link" : "Antecedent";
+    const name = this.row?.querySelector(".rc-name").textContent ?? "In no chain";
     const [place, count] = [this.group.indexOf(mention) + 1, this.group.length].map((n) => n.toLocaleString("en"));
-    heading.append(this.row?.querySelector(".rc-name").textContent ?? "In no chain", " · ", place, " of ", count);
-    this.panel.querySelector(".rc-reason").replaceChildren(heading, "\n", this.reason(mention));
+    const heading = element("b", element("bdi", name), " · ", place, " of ", count);
+    this.status.replaceChildren(heading, "\n", ...isolated(this.reasons.get(mention)));
     this.reveal();
   }
 
@@ -163,6 +179,6 @@ class Reader {
     this.current = undefined;
     this.mark({});
     this.light(undefined, []);
-    this.panel.querySelector(".rc-reason").replaceChildren();
+    this.status.replaceChildren();
   }
 }
