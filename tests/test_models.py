@@ -59,14 +59,16 @@ def test_format_1_scores_no_worse_on_dev(corpus, name, source, released):
     assert scores["muc"].f1 >= released[0] and scores["conll"].f1 >= released[1]
 
 
+def scored_links(system):
+    """Without their reasons, which use the rules' evidence to choose their words."""
+    return [replace(link, reason="") for _, links in outcome(Resolver(system)) for link in links]
+
+
 def test_a_ranker_ignores_evidence_that_it_was_saved_without():
-    old = Resolver.load(KEPT / "best.npz").system
-    blinded = old.using(scorer=replace(old.scorer, without=("rules",)))
-    assert outcome(Resolver(old)) == outcome(Resolver(blinded))
-    new = rankedcoref.system("best")
-    assert outcome(Resolver(new)) != outcome(
-        Resolver(new.using(scorer=replace(new.scorer, without=("rules",))))
-    )
+    old, new = Resolver.load(KEPT / "best.npz").system, rankedcoref.system("best")
+    blinded = [system.using(scorer=replace(system.scorer, without=("rules",))) for system in (old, new)]
+    assert scored_links(old) == scored_links(blinded[0])
+    assert scored_links(new) != scored_links(blinded[1])
 
 
 @pytest.mark.parametrize(("saved", "opened"), [("embedded-1", "embedded"), ("spacy+embedded-1", "spacy")])
