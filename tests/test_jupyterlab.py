@@ -175,7 +175,8 @@ def test_a_search_for_an_entity_sets_off_no_shortcut(lab):
     output.get_by_role("searchbox").click()
     lab.page.keyboard.type("amy")  # a adds a cell, and m and y change its kind
     expect(output.get_by_role("option")).to_have_count(1)
-    assert lab.page.locator(".jp-NotebookPanel:visible .jp-Cell").count() == 1
+    kinds = lab.page.evaluate("[...jupyterapp.shell.currentWidget.model.cells].map(cell => cell.type)")
+    assert kinds == ["code"]
 
 
 def test_a_reason_is_whole_inside_a_widget_where_no_script_runs(lab):
