@@ -9,6 +9,7 @@ import sys
 import weakref
 
 import pytest
+from joblib.externals.loky import get_reusable_executor
 
 import rankedcoref
 from rankedcoref.cli import batch, outputs
@@ -107,6 +108,8 @@ def test_a_worker_that_dies_costs_only_its_own_file(folder, monkeypatch, capsys)
                 os.kill(os.getpid(), signal.SIGKILL)  # as the system does for want of memory
             return rankedcoref.system("soon").scorer.propose(markables, search)
 
+    # Start with no pool, as a command does: one whose workers have idled away takes minutes to notice a death.
+    get_reusable_executor().shutdown()
     resolver = rankedcoref.Resolver(rankedcoref.system("soon").using(scorer=Doomed()))
     monkeypatch.setattr(batch, "named_or_saved", lambda *_, **__: resolver)
     assert main(["resolve", "in", "-o", "out", "--to", "json", "--jobs", "2"]) == 1
