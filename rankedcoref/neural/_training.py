@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 def step_of(texts: Sequence[Text], batches: Sequence[Batch]) -> Step:
     taught = [batch.only(text.taught[batch.j]) for text, batch in zip(texts, batches, strict=True)]
-    right = [(t.chain[b.i] == t.chain[b.j]) & (t.chain[b.j] >= 0) for t, b in zip(texts, taught, strict=True)]
+    right = [text.are_right(batch.i, batch.j) for text, batch in zip(texts, taught, strict=True)]
     in_chain = [text.chain >= 0 for text in texts]
     is_known = [np.full(len(text.chain), text.taught.all()) for text in texts]
     return Step(joined(taught), *map(np.concatenate, (right, in_chain, is_known)))

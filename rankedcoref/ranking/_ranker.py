@@ -126,6 +126,10 @@ class Text(NamedTuple):
     chain: np.ndarray  # each markable's chain in the key, or -1
     taught: np.ndarray  # which markables are to be learned from as anaphors
 
+    def are_right(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        "Whether the key has each pair in one chain."
+        return (self.chain[i] == self.chain[j]) & (self.chain[j] >= 0)
+
 
 def steps_of(
     examples: Sequence[Example],
@@ -173,7 +177,7 @@ def labelled(texts: Sequence[Text], batch_of: Callable[[Text], _Batch]) -> tuple
         batch = batch_of(text)
         kept = text.taught[batch.j]
         i, j = batch.i[kept], batch.j[kept]
-        right = (text.chain[i] == text.chain[j]) & (text.chain[j] >= 0)
+        right = text.are_right(i, j)
         parts.append((batch.markables, batch.pairs[kept], i + markables_so_far, j + markables_so_far, right))
         markables_so_far += len(batch.markables)
     *columns, right = map(np.concatenate, zip(*parts, strict=True))
