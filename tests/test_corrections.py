@@ -299,11 +299,14 @@ def test_a_folder_is_corrected_scored_and_trained_on(command, folder, tmp_path):
     assert Resolver.load(tmp_path / "m.npz").system.training == "key.csv"
 
 
-def test_a_document_that_a_key_lacks_is_not_assumed_to_have_no_chains(command, folder, save):
+def test_a_document_that_a_key_lacks_is_not_assumed_to_have_no_chains(command, cli, folder, save):
     command("resolve", ".far/texts", "-o", "response.json")
     save("key.csv", "id,chain,text\na,1,Nora\na,1,she\na,1,Her\n")
     scored = command("score", "key.csv", "response.json", "--json")
     assert f1(scored) == 100 and "no row is about c, so that is not scored" in scored.stderr
+    command("resolve", ".far/texts", "-o", "again.json")
+    compared = cli("score", "key.csv", "response.json", "--against", "again.json")
+    assert compared.stderr.count("no row is about c") == 1
     shown = command("resolve", ".far/texts", "--key", "key.csv", "--to", "html")
     assert "no row is about c, so no mistakes are marked" in shown.stderr
     assert shown.stdout.count("Against the key") == 1 and "lost" in shown.stdout

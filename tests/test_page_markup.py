@@ -147,3 +147,10 @@ def test_a_key_of_another_text_is_refused():
         result.to_html(key=Document("Ann said she lost."))
     with pytest.raises(InputError, match="must be one Document, not 'key"):
         result.to_html(key="key.conllu")
+
+
+def test_a_page_is_titled_after_its_file(command, tmp_path):
+    (tmp_path / "story.txt").write_text("Nora said she won.")
+    command("resolve", "story.txt", "-o", "Q&A.html")
+    assert "<title>Q&amp;A</title>" in (tmp_path / "Q&A.html").read_text("utf-8")
+    assert "<title>Coreference chains</title>" in command("resolve", "story.txt", "--to", "html").stdout

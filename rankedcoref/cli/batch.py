@@ -90,8 +90,9 @@ def _destination(target: Path | None, plan: Plan) -> AbstractContextManager[IO[s
 
 @contextmanager
 def _writing(target: Path | None, plan: Plan, output: _Output) -> Iterator[_Writer]:
-    is_tsv = target is not None and target.suffix.lower() == ".tsv"
-    output = replace(output, separator="\t" if is_tsv else ",")
+    if target is not None:
+        is_tsv = target.suffix.lower() == ".tsv"
+        output = replace(output, separator="\t" if is_tsv else ",", title=target.stem)
     with ExitStack() as stack:
         writer = _Writer(output, str(target or "standard output"), _destination(target, plan), stack)
         yield writer

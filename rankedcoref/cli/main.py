@@ -14,6 +14,7 @@ import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from importlib import import_module
 from typing import IO, Any, NoReturn
 
@@ -255,8 +256,11 @@ _HOMES = {
 }
 
 
-def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
-    print(f"rankedcoref: warning: {message}", file=sys.stderr)
+def _warn(said: set[str], message: Warning | str, *_: Any, **__: Any) -> None:
+    "Print a warning, unless this run has said the same already."
+    if str(message) not in said:
+        said.add(str(message))
+        print(f"rankedcoref: warning: {message}", file=sys.stderr)
 
 
 def _inputs(options: Namespace) -> str:
@@ -286,7 +290,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", newline="", errors="backslashreplace")
     try:
         with _unwinding_on_signals(), warnings.catch_warnings(), redirect_stdout(_StandardOutput(sys.stdout)):
-            warnings.showwarning = _warn
+            warnings.showwarning = partial(_warn, set())
             status = _run(_parsers()[""].parse_args(arguments))
             sys.stdout.flush()
         return status

@@ -48,11 +48,12 @@ class _Output:
     first_person: bool = False
     separator: str = ","
     keys: Keys | None = None
+    title: str = "Coreference chains"  # of a page
 
     def start(self) -> str:
         if self.to in _COLUMNS:
             return csv_line(["id", *_COLUMNS[self.to]], self.separator)
-        return page_start("Coreference chains") if self.to == "html" else ""
+        return page_start(self.title) if self.to == "html" else ""
 
     def rewritten(self, result: Result) -> str:
         return result.rewrite(threshold=self.threshold, first_person=self.first_person)

@@ -90,7 +90,7 @@ def _by_file(
 # %% ../../nbs/engine/formats/gathering.ipynb #44a341a6
 def _warn_of_chainless(files: list[Path], where: str = "") -> None:
     if files:
-        remedy = "If there should be some, see File formats for the columns and fields that are read."
+        remedy = "If there should be some, see File formats for what is read from such a file."
         warnings.warn(f"{_first_and_others(files)}: found no chains{where}. {remedy}", stacklevel=4)
 
 
