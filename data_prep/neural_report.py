@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from data_prep.caching import caching
+from data_prep.casts import casts
 from data_prep.measures import Row, corpus_rows, gap_rows, step_row
 from data_prep.plain import plain
+from data_prep.quotations import novels
 from data_prep.rewriting import measured
 from rankedcoref import Resolver, System, system
 from rankedcoref.resolver._training import relearning
@@ -51,3 +53,10 @@ def neural_plain() -> Iterator[Row]:
 def neural_rewriting() -> Iterator[Row]:
     for split in ("dev", "test"):
         yield from measured(split, shipped())
+
+
+def neural_novels() -> Iterator[Row]:
+    resolver = Resolver(shipped())
+    for names, speech in zip(casts(resolver), novels(resolver), strict=True):
+        shares = {measure: speech[measure] for measure in ("right speaker", "I in its chain")}
+        yield {"novel": names["novel"], "names": names["f1"], **shares}

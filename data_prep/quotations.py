@@ -120,8 +120,8 @@ def counted(key: Key, result: Result) -> Counter[str]:
     return counts
 
 
-def shares(keys: Iterable[Key]) -> dict[str, float]:
-    resolver = Resolver()
+def shares(keys: Iterable[Key], resolver: Resolver | None = None) -> dict[str, float]:
+    resolver = resolver or Resolver()
     counts = sum((counted(key, resolver.resolve(key.document)) for key in keys), Counter[str]())
     found = {
         name: 100 * counts[name] / counts["quotations"]
@@ -138,10 +138,9 @@ def openings(split: str) -> Iterator[Key]:
     return (opening(key) for key in load("litbank", split) if not key.id.startswith(OPENINGS_OF_THE_NOVELS))
 
 
-def novels() -> Iterator[dict[str, Any]]:
-    rows = {
-        folder.name: shares([novel(folder)]) for folder in sorted(_present("pdnc", "pdnc/data").iterdir())
-    }
+def novels(resolver: Resolver | None = None) -> Iterator[dict[str, Any]]:
+    folders = sorted(_present("pdnc", "pdnc/data").iterdir())
+    rows = {folder.name: shares([novel(folder)], resolver) for folder in folders}
     first = next(iter(rows.values()))
     average = {name: mean(row[name] for row in rows.values()) for name in first}
     average["quotations"] = sum(row["quotations"] for row in rows.values())

@@ -12,7 +12,14 @@ from data_prep.caching import caching
 from data_prep.casts import casts
 from data_prep.continuing import continuing
 from data_prep.measures import conll_scores, corpus_rows, gap_rows, step_row
-from data_prep.neural_report import neural, neural_gap, neural_plain, neural_rewriting, neural_steps
+from data_prep.neural_report import (
+    neural,
+    neural_gap,
+    neural_novels,
+    neural_plain,
+    neural_rewriting,
+    neural_steps,
+)
 from data_prep.plain import plain
 from data_prep.quotations import quotations
 from data_prep.rewriting import rewriting
@@ -85,7 +92,7 @@ def ablation() -> list[dict[str, Any]]:
 
 if __name__ == "__main__":
     about_best = (pipeline, best, gap, rewriting, quotations, casts, plain, ablation)
-    about_neural = (neural, neural_gap, neural_steps, neural_plain, neural_rewriting, systems)
+    about_neural = (neural, neural_gap, neural_steps, neural_plain, neural_rewriting, neural_novels, systems)
     parts: dict[str, Callable[[], Iterable[dict[str, Any]]]] = {
         part.__name__: part for part in (*about_best, *about_neural, continuing)
     }
