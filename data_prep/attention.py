@@ -14,6 +14,7 @@ from rankedcoref.course.examples import STORY
 from rankedcoref.neural._cache import usual_folder
 from rankedcoref.neural._encoder import Encoder
 from rankedcoref.pipeline.markables import find_markables
+from rankedcoref.ranking._ranker import in_one_chain
 from rankedcoref.replication._stored import as_csv
 
 Rows = Iterator[dict[str, Any]]
@@ -98,7 +99,7 @@ def heads() -> Rows:
         order = ranked.score.argsort(kind="stable")
         favourite = dict(zip(ranked.anaphor[order], ranked.antecedent[order], strict=True))
         for passage in passages:
-            is_right = (chain[passage.i] == chain[passage.j]) & (chain[passage.j] >= 0)
+            is_right = in_one_chain(chain, passage.i, passage.j)
             asked = is_right & m.is_pronoun[passage.j] & (m.person[passage.j] == 3)
             for pronoun in np.unique(passage.j[asked]):
                 pairs = passage.j == pronoun

@@ -18,7 +18,7 @@ from torch.nn import functional
 
 from ._batches import Batch, joined
 from ._network import PairNetwork, floats
-from ..ranking._ranker import Text
+from ..ranking._ranker import Text, in_one_chain
 
 # %% ../../nbs/engine/neural/training.ipynb #aad3c86f
 class Step(NamedTuple):
@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 def step_of(texts: Sequence[Text], batches: Sequence[Batch]) -> Step:
     taught = [batch.only(text.taught[batch.j]) for text, batch in zip(texts, batches, strict=True)]
-    right = [text.are_right(batch.i, batch.j) for text, batch in zip(texts, taught, strict=True)]
+    right = [in_one_chain(text.chain, batch.i, batch.j) for text, batch in zip(texts, taught, strict=True)]
     in_chain = [text.chain >= 0 for text in texts]
     is_known = [np.full(len(text.chain), text.taught.all()) for text in texts]
     return Step(joined(taught), *map(np.concatenate, (right, in_chain, is_known)))
