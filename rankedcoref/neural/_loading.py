@@ -80,7 +80,17 @@ class Output(NamedTuple):
             found.append(weights[..., 1:-1] @ marks)
         return torch.stack(found).cpu().numpy()
 
+# %% ../../nbs/engine/neural/loading.ipynb #d14e3cc9
+def _multiply_with_onednn(model: torch.nn.Module) -> None:
+    "A linear layer uses oneDNN if its input is laid out for it."
+    if not (torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()):
+        return
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear) and layer.weight.is_cpu:
+            layer.register_forward_pre_hook(lambda _layer, inputs: inputs[0].to_mkldnn())
+            layer.register_forward_hook(lambda _layer, _inputs, output: output.to_dense())
 
+# %% ../../nbs/engine/neural/loading.ipynb #8ee365e4
 @contextmanager
 def _quietly() -> Iterator[None]:
     "transformers would report each weight that we leave out on purpose."
@@ -130,6 +140,7 @@ class Loaded:
             raise InputError(
                 f"PyTorch cannot use the device {device!r} ({cause}). Leave it out to use the CPU."
             ) from None
+        _multiply_with_onednn(self.model)
 
     def _fingerprint(self) -> str:
         "Any further training of an encoder changes its biases, so they tell one encoder from another."
