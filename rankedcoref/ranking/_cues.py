@@ -318,12 +318,16 @@ _ITS_SUBJECT = (
 )
 
 
-_SUBJECT_OF = "{a} is the subject of the clause in which {b} stands"
+def _subject_above(a: Called, b: Called) -> str:
+    "An anaphor that is a subject has a clause of its own, which hangs from the antecedent's."
+    if b.role == "nsubj":
+        return f"{a} and {b} are the subjects of two joined clauses"
+    return f"{a} is the subject of the clause in which {b} stands"
 
 
 def _its_object(a: Called, b: Called) -> str:
     is_object = b.subject == a.node and b.role in ("obj", "iobj")
-    return filled(ONE_VERB if is_object else _SUBJECT_OF, a, b)
+    return filled(ONE_VERB, a, b) if is_object else _subject_above(a, b)
 
 
 def _is_its_subject(p: Facts) -> Any:
@@ -362,7 +366,7 @@ _PLACE_CUES = (
         "its subject",
         _is_its_subject,
         _blank(*_ITS_SUBJECT, "a.role", "same governor", "the latest subject"),
-        in_favour=_SUBJECT_OF,
+        in_favour=_subject_above,
         against=_its_object,
     ),
     Cue(
