@@ -48,6 +48,11 @@ def gap() -> Iterator[dict[str, Any]]:
     return gap_rows(Resolver())
 
 
+def plain_unaided() -> Iterator[dict[str, Any]]:
+    """The plain cases that were kept aside, for `best`'s ranker without its constraints."""
+    return plain(["kept_aside"], system("best").using(constraints=()))
+
+
 def systems() -> Iterator[dict[str, Any]]:
     """Each system as it ships, on OntoGUM test."""
     for name in UNTRAINED:
@@ -91,7 +96,7 @@ def ablation() -> list[dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    about_best = (pipeline, best, gap, rewriting, quotations, casts, plain, ablation)
+    about_best = (pipeline, best, gap, rewriting, quotations, casts, plain, plain_unaided, ablation)
     about_neural = (neural, neural_gap, neural_steps, neural_plain, neural_rewriting, neural_novels, systems)
     parts: dict[str, Callable[[], Iterable[dict[str, Any]]]] = {
         part.__name__: part for part in (*about_best, *about_neural, continuing)

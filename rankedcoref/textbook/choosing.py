@@ -34,8 +34,12 @@ def choose(shares: Shares, chains: Chains, threshold: float) -> Choice | None:
     if not shares:
         return None
     totals = chain_totals(shares, chains)
-    # Ties go to the later candidate.
-    leader = max(shares, key=lambda candidate: (totals[chains[candidate]], shares[candidate], candidate))
+
+    def standing(candidate: int) -> tuple[float, float, int]:
+        "Its chain's total counts first, then its own share. Ties go to the later candidate."
+        return totals[chains[candidate]], shares[candidate], candidate
+
+    leader = max(shares, key=standing)
     total = totals[chains[leader]]
     return Choice(leader, total) if total >= threshold else None
 

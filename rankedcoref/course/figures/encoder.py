@@ -6,13 +6,12 @@
 __all__ = ['draw_attention', 'draw_heads', 'draw_tradeoff']
 
 # %% ../../../nbs/engine/course/figures_encoder.ipynb #9f57fcf7
-from collections.abc import Mapping
+from itertools import cycle
 
 import pandas as pd
 from matplotlib import colormaps
-from matplotlib.axes import Axes
 
-from ...replication._plotting import BLUE, GREY, ORANGE, PALE, Chart
+from ...replication._plotting import BLUE, ORANGE, PALE, Chart
 
 # %% ../../../nbs/engine/course/figures_encoder.ipynb #da9bd6bc
 def draw_attention(rows: pd.DataFrame, pronoun: int) -> Chart:
@@ -52,30 +51,20 @@ def draw_heads(percentages: pd.DataFrame) -> Chart:
     return chart
 
 # %% ../../../nbs/engine/course/figures_encoder.ipynb #e93d56b1
-def _name_dots(axis: Axes, dots: Mapping[str, tuple[float, float]]) -> None:
-    low, high = axis.get_ylim()
-    height = high
-    for name, (speed, score) in sorted(dots.items(), key=lambda dot: -dot[1][1]):
-        height = min(score, height - (high - low) / 16)
-        neighbours = [x for x, y in dots.values() if abs(y - score) < (high - low) / 4 and x < 4 * speed]
-        line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "relpos": (0, 0.5), "shrinkB": 5}
-        place = (1.35 * max(neighbours), height)
-        axis.annotate(f"{name} {score:.1f}", (speed, score), place, va="center", arrowprops=line)
-
-
 def draw_tradeoff(scores: pd.Series, speeds: pd.Series, measure: str, marked: str) -> Chart:
-    "A named dot for each system that has a score, with speed on a logarithmic scale."
+    "A mark for each system that has a score, with speed on a logarithmic scale."
     chart = Chart(7, 4.2)
     axis, speeds = chart.subplots(), speeds[scores.index]
-    axis.scatter(
-        speeds, scores, s=45, c=[ORANGE if name == marked else BLUE for name in scores.index], zorder=3
-    )
+    for (name, score), shape in zip(scores.sort_values(ascending=False).items(), cycle("osD^vp")):
+        colour = ORANGE if name == marked else BLUE
+        label = f"{name} {score:.1f}"
+        axis.plot(speeds[name], score, shape, label=label, color=colour, markersize=8, fillstyle="none")
     axis.set(
-        xscale="log", xlim=(speeds.min() / 2, speeds.max() * 6), ylim=(scores.min() - 7, scores.max() + 4)
+        xscale="log", xlim=(speeds.min() / 2, speeds.max() * 2), ylim=(scores.min() - 4, scores.max() + 4)
     )
     axis.set(xlabel="words per CPU second (each upright line is ten times the last)", ylabel=measure)
     axis.xaxis.set_major_formatter("{x:,.0f}")
     axis.grid(color=PALE)
     axis.spines[["top", "right"]].set_visible(False)
-    _name_dots(axis, {name: (speeds[name], score) for name, score in scores.items()})
+    chart.legend(loc="outside right upper", frameon=False)
     return chart

@@ -8,9 +8,10 @@ __all__ = ['chapter_map', 'draw_scores', 'slide_scores', 'before_and_after', 'dr
 # %% ../../../nbs/engine/course/figures_ng_cardie.ipynb #6cfc3f46
 from collections.abc import Mapping
 from html import escape
-from itertools import pairwise
 
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from ..examples import results
 from .baseline import _MARKED, _PLAIN, _YES, _bar, _cell, _graph, _grid, _table
@@ -80,29 +81,29 @@ def before_and_after() -> pd.DataFrame:
     return pd.DataFrame(columns, index=ours.index.rename(None)).fillna("").rename(_LABELS)
 
 
+def _draw_equal_f1(axis: Axes, points: list[tuple[float, float]]) -> None:
+    "The line along which F1 is that of the last point, drawn past all the points."
+    recall, precision = points[-1]
+    recalls = np.linspace(min(points)[0] - 1, max(points)[0] + 1)
+    precisions = 1 / (1 / recall + 1 / precision - 1 / recalls)
+    axis.plot(recalls, precisions, "--", color=BLUE, linewidth=0.9, label="the same F1 as 4")
+
+
 def draw_trade() -> Chart:
     "Recall against precision on each corpus, with numbered points from the baseline to the selection."
     chart, scores = Chart(8.4, 3.8), slide_scores()
     axes = chart.subplots(1, len(scores), sharex=True, sharey=True)
     for axis, (corpus, table) in zip(axes, scores.items(), strict=True):
         points = [(table.recall[system], table.precision[system]) for system in _PATH]
-        arrow = {
-            "arrowstyle": "->",
-            "color": GREY,
-            "shrinkA": 6,
-            "shrinkB": 6,
-            "connectionstyle": "arc3,rad=-0.35",
-        }
-        for start, end in pairwise(points):
-            axis.annotate("", end, start, arrowprops=arrow)
         for number, (system, point) in enumerate(zip(_PATH, points, strict=True), 1):
             colour, label = _PATH[system], f"{number}: {_LABELS.get(system, system)}"
             axis.plot(*point, "o", label=label, markersize=12, color=colour, zorder=4)
             axis.text(*point, str(number), color="white", ha="center", va="center_baseline", zorder=5)
+        _draw_equal_f1(axis, points)
         axis.set(title=f"{corpus}, {'published' if corpus in _PUBLISHED else 'ours'}", xlabel="recall")
-        axis.margins(0.15)
+        axis.margins(0.08)
         axis.grid(color=PALE, linewidth=0.6)
         axis.spines[["top", "right"]].set_visible(False)
     axes[0].set_ylabel("precision")
-    chart.legend(handles=axes[0].lines, loc="outside upper center", ncols=len(_PATH), frameon=False)
+    chart.legend(handles=axes[0].lines, loc="outside upper center", ncols=3, frameon=False)
     return chart
