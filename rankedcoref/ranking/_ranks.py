@@ -14,6 +14,8 @@ import numpy as np
 from ..constraints._reach import nearby
 from ..constraints.rules import THESIS_CONSTRAINTS, Constraint, gender_clash
 from ..pipeline.table import Markable, one_of
+from ._clause_rules import CLAUSE_CONSTRAINTS
+from ._contrast_rules import CONTRAST_CONSTRAINTS
 from ._name_rules import NAME_CONSTRAINTS
 from ._pronoun_rules import PRONOUN_CONSTRAINTS, has_doer, own_self
 from ._speech_rules import SPEECH_CONSTRAINTS
@@ -72,7 +74,9 @@ _EXTRA_CONSTRAINTS = (
     Constraint("binding", -899, binding, batch=True),
     Constraint("other-voice", -899, other_voice, batch=True),
 )
-PLAIN_CONSTRAINTS = NAME_CONSTRAINTS + SPEECH_CONSTRAINTS + PRONOUN_CONSTRAINTS
+PLAIN_CONSTRAINTS = (
+    NAME_CONSTRAINTS + SPEECH_CONSTRAINTS + PRONOUN_CONSTRAINTS + CLAUSE_CONSTRAINTS + CONTRAST_CONSTRAINTS
+)
 ALL_CONSTRAINTS = THESIS_CONSTRAINTS + _EXTRA_CONSTRAINTS + PLAIN_CONSTRAINTS
 
 # %% ../../nbs/engine/ranking/ranks.ipynb #9699effc

@@ -81,6 +81,7 @@ def _articles(a: Called, b: Called) -> str:
     return f"going by “a” and “the”, {b} is not worded as a second mention of {a}"
 
 
+_ANOTHER = "{b} is worded as a different one from {a}"
 _TURN = _tied("{word} is speaking, and the turn to speak seems to belong to {person}")
 _REFLEXIVE = "a word like {b} points back to whoever does the action"
 _CLAUSES: dict[str, Clause] = {
@@ -122,7 +123,11 @@ _CLAUSES: dict[str, Clause] = {
     "singular-they": "the text says that {a} is called “they”",
     "empty-it": "one of {a} and {b} stands for nothing, as in “it is raining”",
     "anyone-at-all": "one of {a} and {b} means no one in particular",
-    "another-one": "{b} is worded as a different one from {a}",
+    "another-one": _ANOTHER,
+    "contrast": _ANOTHER,
+    "wider-binding": "{a} does the action, so the text would add “-self” or “-selves” to {b} if they were the same",
+    "predicate": "{a} only describes someone, and is not a new person",
+    "person-asked": "the question is put to {a}, and a question is usually about the one who is asked",
 }
 
 
