@@ -17,6 +17,7 @@ from ..pipeline.table import Markable, one_of
 from ._clause_rules import CLAUSE_CONSTRAINTS
 from ._contrast_rules import CONTRAST_CONSTRAINTS
 from ._name_rules import NAME_CONSTRAINTS
+from ._orphan_rules import ORPHAN_CONSTRAINTS
 from ._pronoun_rules import PRONOUN_CONSTRAINTS, has_doer, own_self
 from ._speech_rules import SPEECH_CONSTRAINTS
 from ..textbook import ranks as textbook_ranks
@@ -75,7 +76,12 @@ _EXTRA_CONSTRAINTS = (
     Constraint("other-voice", -899, other_voice, batch=True),
 )
 PLAIN_CONSTRAINTS = (
-    NAME_CONSTRAINTS + SPEECH_CONSTRAINTS + PRONOUN_CONSTRAINTS + CLAUSE_CONSTRAINTS + CONTRAST_CONSTRAINTS
+    NAME_CONSTRAINTS
+    + SPEECH_CONSTRAINTS
+    + PRONOUN_CONSTRAINTS
+    + CLAUSE_CONSTRAINTS
+    + CONTRAST_CONSTRAINTS
+    + ORPHAN_CONSTRAINTS
 )
 ALL_CONSTRAINTS = THESIS_CONSTRAINTS + _EXTRA_CONSTRAINTS + PLAIN_CONSTRAINTS
 

@@ -70,6 +70,11 @@ def _one_or_several(a: Called, b: Called) -> str:
     return f"{one} is one person while {several} stands for several"
 
 
+def _thing_or_person(a: Called, b: Called) -> str:
+    thing, pronoun = (b, a) if a.is_pronoun else (a, b)
+    return f"{thing} seems to be a thing, and a thing is not called {pronoun}"
+
+
 def _person_or_thing(a: Called, b: Called) -> str:
     thing, person = (a, b) if a.head == "it" else (b, a)
     return f"{person} is a person while {thing} is said of things"
@@ -125,6 +130,9 @@ _CLAUSES: dict[str, Clause] = {
     "anyone-at-all": "one of {a} and {b} means no one in particular",
     "another-one": _ANOTHER,
     "contrast": _ANOTHER,
+    "thing-or-person": _thing_or_person,
+    "pronoun-number": OTHER_NUMBER,
+    "we-and-they": "one speaker calls one group “we” and the other “they”",
     "wider-binding": "{a} does the action, so the text would add “-self” or “-selves” to {b} if they were the same",
     "predicate": "{a} only describes someone, and is not a new person",
     "person-asked": "the question is put to {a}, and a question is usually about the one who is asked",

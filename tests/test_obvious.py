@@ -1,0 +1,74 @@
+"""The rules about contrasts, clauses and pronouns with nobody to mean, through the default resolver."""
+
+import pytest
+
+import rankedcoref
+
+APART = [
+    ("contrast", "The third bus was full. The fourth bus was empty.", "The third bus", "The fourth bus"),
+    ("contrast", "The big tent fell. The little tent stood.", "The big tent", "The little tent"),
+    ("contrast", "The Danish crew won. The Polish crew lost.", "The Danish crew", "The Polish crew"),
+    (
+        "contrast",
+        "The mayor of Hull spoke. The mayor of Bath agreed.",
+        "The mayor of Hull",
+        "The mayor of Bath",
+    ),
+    ("contrast", "One oar broke. The other oar held.", "One oar", "The other oar"),
+    ("contrast", "My cabin is cold. Your cabin is warm.", "My cabin", "Your cabin"),
+    (
+        "contrast",
+        "Two boys and three girls came. The boys sang.",
+        "Two boys and three girls",
+        "The boys",
+    ),
+    ("wider-binding", "The college opened a pool. The college spent a fortune on it.", (27, 38), "it"),
+    ("wider-binding", "Jane asked her aunt to follow her.", "her aunt", (30, 33)),
+    ("predicate", "Nora and Owen sat down. She is a pilot and he is a cook.", "a pilot", "he"),
+    ("thing-or-person", "The shed was locked. She went home.", "The shed", "She"),
+    ("thing-or-person", "Tuesday came. He did nothing.", "Tuesday", "He"),
+    ("pronoun-number", "The sailors shouted. He ran.", "The sailors", "He"),
+    ("pronoun-number", "The soup was cold. They left.", "The soup", "They"),
+    ("we-and-they", "We won. They lost.", "We", "They"),
+]
+TOGETHER = [
+    ("The large tent fell. Nobody mended the big tent.", "The large tent", "the big tent"),
+    ("The red and white flag rose. The white flag fell.", "The red and white flag", "The white flag"),
+    ("My father was a miner. Our father died young.", "My father", "Our father"),
+    ('"Is that my coat?" asked Ann. "It is your coat," said Tom.', "my coat", "your coat"),
+    ("Owen took the dog with him.", "Owen", "him"),
+    ("Ben promised Tom to help him.", "Tom", "him"),
+    ("Tom asked Ben if he could borrow the car.", "Tom", "he"),
+    ("It was a policeman. He wanted my name.", "a policeman", "He"),
+    ("The guide stopped. She pointed north.", "The guide", "She"),
+    ("The dog barked. He wanted dinner.", "The dog", "He"),
+    ("The robot stood up. He waved.", "The robot", "He"),
+    ("The jury retired. They were out for an hour.", "The jury", "They"),
+    ("Physics is hard. It needs maths.", "Physics", "It"),
+]
+
+
+@pytest.mark.parametrize(("rule", "text", "one", "other"), APART)
+def test_a_rule_parts_what_the_ranker_would_join(rule, text, one, other):
+    without = rankedcoref.system("best").rescored({rule: 0})
+    assert rankedcoref.resolve(text, without).together(one, other)
+    result = rankedcoref.resolve(text)
+    assert not result.together(one, other)
+    assert "refused, because" in result.explain(one, other)
+
+
+@pytest.mark.parametrize(("text", "one", "other"), TOGETHER)
+def test_the_rules_leave_near_misses_alone(text, one, other):
+    assert rankedcoref.resolve(text).together(one, other)
+
+
+def test_a_question_is_about_the_one_who_is_asked():
+    result = rankedcoref.resolve("The doctor asked Ines whether she smoked.")
+    assert result.together("Ines", "she") and not result.together("The doctor", "she")
+
+
+def test_the_shipped_rankers_have_every_rule_that_a_new_one_gets():
+    from rankedcoref.ranking._ranks import ALL_CONSTRAINTS
+
+    for name in ("best", "neural"):
+        assert {c.name for c in rankedcoref.system(name).constraints} == {c.name for c in ALL_CONSTRAINTS}
