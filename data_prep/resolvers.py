@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from copy import copy
 from random import Random
 from statistics import mean
 
@@ -20,7 +19,7 @@ from rankedcoref.evaluation.scoring import score_gap
 from rankedcoref.extensions.ranker import Ranker
 from rankedcoref.extensions.ranks import learn_ranks
 from rankedcoref.pipeline._analysing import analyse_with
-from rankedcoref.pipeline._weights import fingerprint, weights_in
+from rankedcoref.pipeline._weights import Weights, fingerprint, weights_in
 from rankedcoref.pipeline.analysis import analyse
 from rankedcoref.pipeline.markables import MarkableOptions, find_markables
 from rankedcoref.ranking._ranks import PLAIN_CONSTRAINTS
@@ -40,8 +39,8 @@ def examples(keys: Sequence[Document], options: MarkableOptions) -> list[Example
 
 def short_examples(key: Document, options: MarkableOptions, names: Names) -> list[Example]:
     """Excerpts of a training text, tagged by a network that never saw that text, and some made-up stories."""
-    blind = copy(weights_in(None))
-    blind.network = blind.network_blind_to(key.text)
+    shipped, blind = weights_in(None), Weights(None)  # not copy(), which gives back the shared weights
+    blind.lexicon, blind.network = shipped.lexicon, shipped.network_blind_to(key.text)
     texts = [*excerpts(key, blind.lexicon, names), *(story(names) for _ in range(STORIES))]
     return [label(find_markables(analyse_with(blind, text, False), options=options), text) for text in texts]
 

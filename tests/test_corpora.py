@@ -2,6 +2,7 @@
 
 import json
 from hashlib import sha256
+from random import Random
 
 import pandas as pd
 import pytest
@@ -9,10 +10,13 @@ import udapi
 from conftest import ROOT
 
 import rankedcoref
+from data_prep.resolvers import short_examples
 from data_prep.stages import phrases, words
+from data_prep.variations import Names
 from rankedcoref import Resolver, corpora, read, score, write
 from rankedcoref.document._resources import data_file
 from rankedcoref.evaluation.scoring import score_gap
+from rankedcoref.pipeline._weights import weights_in
 from rankedcoref.pipeline.markables import MarkableOptions, find_markables
 from rankedcoref.scorers._window import WINDOW
 
@@ -150,3 +154,11 @@ def test_a_holder_of_muc_can_replicate(corpus, cli, tmp_path):
         text.replace("table-6.1,soon,formal.sgml,test,min,muc,", "table-6.1,soon,formal.sgml,test,min,muc,1")
     )
     assert "table-6.1,soon" in cli(*own, "--check", "--only", "table-6.1", status=1).stdout
+
+
+def test_making_excerpts_leaves_the_shipped_tagger_in_place(corpus):
+    key, shipped = corpus("ontogum", "train")[0], weights_in(None)
+    network = shipped.network
+    assert shipped.network_blind_to(key.text) is not network
+    assert short_examples(key, rankedcoref.system("best").markables, Names(shipped.lexicon, Random(0)))
+    assert shipped.network is network
