@@ -263,3 +263,22 @@ def test_the_stored_figures_are_those_of_the_shipped_model(neural, corpus):
     keys = [key for key in corpus("ontogum", "test") if key.genre == "news"]
     found = rankedcoref.score(keys, neural.resolve_many(keys), match="head", singletons="drop")
     assert found["conll"].f1 == pytest.approx(stored, abs=1)
+
+
+def test_the_library_for_amd_processors_gives_the_same_states(encoder_folder, monkeypatch):
+    import torch
+
+    from rankedcoref.neural._loading import Loaded
+
+    def encoder_on(processor):
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: processor, raising=False)
+        return Loaded(encoder_folder, 2, "cpu")
+
+    def is_hooked(encoder):
+        return any(layer._forward_pre_hooks for layer in encoder.model.modules())
+
+    intel, amd = encoder_on({"sse4a": False}), encoder_on({"sse4a": True})
+    assert not is_hooked(intel) and is_hooked(amd) == torch.backends.mkl.is_available()
+    windows = intel.split([FERRY, "Owen sold his van."])
+    for one, other in zip(intel.run(windows), amd.run(windows), strict=True):
+        assert torch.allclose(one.top, other.top, atol=1e-4)

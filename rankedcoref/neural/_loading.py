@@ -81,10 +81,15 @@ class Output(NamedTuple):
         return torch.stack(found).cpu().numpy()
 
 # %% ../../nbs/engine/neural/loading.ipynb #d14e3cc9
+def _onednn_is_quicker() -> bool:
+    "Only AMD's processors have SSE4a. An older PyTorch does not tell, and keeps its usual library."
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+    return bool(has_both and capabilities.get("sse4a"))
+
+
 def _multiply_with_onednn(model: torch.nn.Module) -> None:
     "A linear layer uses oneDNN if its input is laid out for it."
-    if not (torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()):
-        return
     for layer in model.modules():
         if isinstance(layer, torch.nn.Linear) and layer.weight.is_cpu:
             layer.register_forward_pre_hook(lambda _layer, inputs: inputs[0].to_mkldnn())
@@ -140,7 +145,8 @@ class Loaded:
             raise InputError(
                 f"PyTorch cannot use the device {device!r} ({cause}). Leave it out to use the CPU."
             ) from None
-        _multiply_with_onednn(self.model)
+        if _onednn_is_quicker():
+            _multiply_with_onednn(self.model)
 
     def _fingerprint(self) -> str:
         "Any further training of an encoder changes its biases, so they tell one encoder from another."
