@@ -8,7 +8,7 @@ __all__ = ['downloaded', 'Output', 'Loaded', 'loaded']
 # %% ../../nbs/engine/neural/loading.ipynb #9bbd58af
 import hashlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -83,7 +83,7 @@ class Output(NamedTuple):
 # %% ../../nbs/engine/neural/loading.ipynb #d14e3cc9
 def _onednn_is_quicker() -> bool:
     "Only AMD's processors have SSE4a. An older PyTorch does not tell, and keeps its usual library."
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
     return bool(has_both and capabilities.get("sse4a"))
 
