@@ -145,6 +145,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'rankedcoref.cli.main._fraction': ('engine/cli/main.html#_fraction', 'rankedcoref/cli/main.py'),
                                       'rankedcoref.cli.main._inputs': ('engine/cli/main.html#_inputs', 'rankedcoref/cli/main.py'),
                                       'rankedcoref.cli.main._parsers': ('engine/cli/main.html#_parsers', 'rankedcoref/cli/main.py'),
+                                      'rankedcoref.cli.main._quiet_when_workers_are_killed': ( 'engine/cli/main.html#_quiet_when_workers_are_killed',
+                                                                                               'rankedcoref/cli/main.py'),
                                       'rankedcoref.cli.main._run': ('engine/cli/main.html#_run', 'rankedcoref/cli/main.py'),
                                       'rankedcoref.cli.main._seconds': ('engine/cli/main.html#_seconds', 'rankedcoref/cli/main.py'),
                                       'rankedcoref.cli.main._unwinding_on_signals': ( 'engine/cli/main.html#_unwinding_on_signals',

@@ -239,3 +239,24 @@ def test_a_signal_leaves_no_worker_and_no_part(make, tmp_path, victim, name):
     else:  # the rows that were under way are tried again, and none is lost or repeated
         ids = [json.loads(line)["id"] for line in old.read_text().splitlines()]
         assert (run.returncode, message, ids) == (0, "", [f"many-{n + 2}" for n in range(rows)])
+
+
+def test_killing_a_pool_with_queued_jobs_is_quiet_and_other_threads_are_not():
+    script = """
+import threading, time
+from joblib.externals.loky import ProcessPoolExecutor
+from rankedcoref.cli.main import _quiet_when_workers_are_killed
+
+with _quiet_when_workers_are_killed():
+    pool, has_ended = ProcessPoolExecutor(1), threading.Event()
+    # The pool's thread is held up in this callback, while a job is queued and the pool is killed.
+    pool.submit(time.sleep, 0.2).add_done_callback(lambda _: (has_ended.set(), time.sleep(0.5)))
+    has_ended.wait()
+    pool.submit(int)
+    pool.shutdown(kill_workers=True)
+    other = threading.Thread(target=lambda: 1 / 0)
+    other.start()
+    other.join()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert "ZeroDivisionError" in done.stderr and "ExecutorManagerThread" not in done.stderr

@@ -216,6 +216,22 @@ def _unwinding_on_signals() -> Iterator[None]:
         for number in ours:
             signal.signal(number, signal.SIG_DFL)
 
+# %% ../../nbs/engine/cli/main.ipynb #de621330
+@contextmanager
+def _quiet_when_workers_are_killed() -> Iterator[None]:
+    usual = threading.excepthook
+
+    def report(failure: threading.ExceptHookArgs) -> None:
+        pool = getattr(failure.thread, "executor_flags", None)
+        if not getattr(pool, "kill_workers", False):
+            usual(failure)
+
+    threading.excepthook = report
+    try:
+        yield
+    finally:
+        threading.excepthook = usual
+
 # %% ../../nbs/engine/cli/main.ipynb #47c9f930
 class _StandardOutput:
     "Standard output, which gives its name when it fails."
@@ -289,7 +305,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", newline="", errors="backslashreplace")
     try:
-        with _unwinding_on_signals(), warnings.catch_warnings(), redirect_stdout(_StandardOutput(sys.stdout)):
+        with (
+            _quiet_when_workers_are_killed(),
+            _unwinding_on_signals(),
+            warnings.catch_warnings(),
+            redirect_stdout(_StandardOutput(sys.stdout)),
+        ):
             warnings.showwarning = partial(_warn, set())
             status = _run(_parsers()[""].parse_args(arguments))
             sys.stdout.flush()
