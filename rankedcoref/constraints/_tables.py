@@ -17,6 +17,7 @@ from ._distant import DistantObjections, Witnesses
 from ._reach import in_force, reach_of
 from ._records import CERTAIN, Objections
 from ._settling import far_ties
+from ..pipeline._columns import is_in
 from ..pipeline.table import Markable, Markables
 from ..scorers._asking import holds
 from ..scorers._window import BLOCK, WINDOW, far_names, grid_of
@@ -105,7 +106,7 @@ class CannotLinks:
     def confine_to(self, linkable: np.ndarray) -> None:
         "Work out the table now, for a text within the window of which only these markables will be linked."
         m = self.markables
-        rows = np.flatnonzero(np.isin(m.node, m.node[linkable]))  # with their other wordings
+        rows = np.flatnonzero(is_in(m.node, m.node[linkable]))  # with their other wordings
         if len(rows) and self.batched:
             found = _strongest(self.batched, m[rows[None, :]], m[rows[:, None]], rows < rows[:, None])
             codes = np.zeros((len(rows), len(m)), found.dtype)

@@ -19,6 +19,7 @@ from ._lexicon import Lexicon
 from ._network import ROLES, TAGS, TYPES
 from ._shapes import PREFIXES
 from ._spelling import plain
+from ._stand_ins import with_stand_ins
 from ._weights import Weights
 from .sentences import _split, segment
 from .tokens import tokenize
@@ -61,7 +62,7 @@ def analyse_laid_out(weights: Weights, document: Document, layout: Layout, held_
     tokens = layout.shown(document)
     spellings = {word: _spelled(word, weights.lexicon) for word in set(document.words)}
     words = [spellings[document.words[token]] for token in tokens.tolist()]
-    clues = weights.lexicon.clue_table(words)
+    clues = weights.lexicon.clue_table(with_stand_ins(words, weights.lexicon))
     network = weights.network_blind_to(document.text) if held_out else weights.network
     parse = network.parse(clues, sentence=np.searchsorted(document.sentences, tokens, "right"))
     names = np.array([tokens_within(document.tokens, *label.name) for label in layout.labels], int)

@@ -12,6 +12,7 @@ import numpy as np
 
 from ._analysis import Analysis
 from ._codes import CLASSES, ENTITY_TYPES, GENDERS, NUMBERS, Class, Gender, Number
+from ._columns import is_in
 from ._identities import Doubts, names_beside, spelled_out
 from ._lexicon import Clue
 from ._name_parts import core_end
@@ -108,7 +109,8 @@ def _describe_pronouns(analysis: Analysis, found: Attributes) -> None:
 
 
 def _describe_amounts(analysis: Analysis, found: Attributes) -> None:
-    month = np.append(analysis._among(MONTHS) & analysis._tagged("NNP"), False)
+    is_time = analysis._clues[:, Clue.CLASS] == Class.DATE  # a month with a stand-in's clues is a name
+    month = np.append(analysis._among(MONTHS) & analysis._tagged("NNP") & is_time, False)
     possible = analysis._among(UNITS)[found.head] | month[found.head] | found.is_figure
     for n in np.flatnonzero(possible & ~found.is_group).tolist():
         head = found.head[n]
@@ -169,7 +171,7 @@ def _take_type(found: Attributes, n: int, name: Name) -> None:
 def _describe_named_nouns(analysis: Analysis, found: Attributes, names: list[Name]) -> None:
     "For 'my husband Tom' and 'chronic kidney disease (CKD)'."
     beside, is_common = names_beside(analysis, names), ~(found.is_name | found.is_pronoun | found.is_group)
-    for n in np.flatnonzero(is_common & np.isin(found.head, list(beside))).tolist():
+    for n in np.flatnonzero(is_common & is_in(found.head, list(beside))).tolist():
         name = beside[found.head[n]]
         if name.last <= found.phrase_last[n]:
             _bear(found, n, name)
@@ -177,7 +179,7 @@ def _describe_named_nouns(analysis: Analysis, found: Attributes, names: list[Nam
                 found.gender[n] = GENDERS.index(name.gender)
     acronyms = spelled_out(analysis, names)
     after_article = found.first + analysis._among(["the"])[found.first]
-    for n in np.flatnonzero(is_common & np.isin(after_article, [first for first, _ in acronyms])).tolist():
+    for n in np.flatnonzero(is_common & is_in(after_article, [first for first, _ in acronyms])).tolist():
         end = found.phrase_last[n]
         end = end - 3 if analysis.words[end - 1] == ")" else end
         if (acronym := acronyms.get((after_article[n], end))) and acronym.member:

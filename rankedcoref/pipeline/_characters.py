@@ -11,6 +11,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from ._columns import is_in
 from ._network import TYPES
 from .table import Markables, one_of
 
@@ -50,8 +51,8 @@ def are_calls(m: Markables, people: np.ndarray) -> np.ndarray:
     in_a_list = after_a_name | (
         np.append(analysis._among(["and", "or"]), [False] * 2)[m._last + 1] & (m.role == "conj")
     )
-    renames = (m.apposition_of >= 0) & np.isin(m.apposition_of, m.node[people & (m.person == 3)])
-    is_described = np.isin(m.node, m.apposition_of) & (m.role == "nsubj")
+    renames = (m.apposition_of >= 0) & is_in(m.apposition_of, m.node[people & (m.person == 3)])
+    is_described = is_in(m.node, m.apposition_of) & (m.role == "nsubj")
     return m.is_name & people & is_set_off & has_comma & ~(in_a_list | renames | is_described)
 
 
@@ -64,12 +65,12 @@ class Characters:
     "Each row's character, and each character's rows and gender."
 
     def __init__(self, m: Markables, speakers: list[int]) -> None:
-        is_tagged = np.isin(m.index, speakers)
+        is_tagged = is_in(m.index, speakers)
         who = np.where(m.identity >= 0, 2 * m.identity.astype(int) + 1, 2 * m.string.codes.astype(int) + 2)
         who[m.is_pronoun] = NOBODY
         who[m.is_pronoun & (m.head == "i") & (m.quote < 0)] = NARRATOR
         is_single = are_people(m) & (m.number != "plural") & ~m.is_group
-        self.is_person = is_single | is_tagged | (np.isin(who, who[is_tagged]) & (who != NOBODY))
+        self.is_person = is_single | is_tagged | (is_in(who, who[is_tagged]) & (who != NOBODY))
         who[~self.is_person] = NOBODY
         self.is_call = are_calls(m, self.is_person) & (m.quote >= 0)
         self.of: list[int] = who.tolist()

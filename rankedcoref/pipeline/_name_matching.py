@@ -57,7 +57,7 @@ def words_fit(short: Parts, long: Parts, *, personal: bool) -> bool:
         firsts = zip(short.core[:-1], long.core[:-1], strict=True)
         if short.last == long.last and all(_same_first_name(a, b) for a, b in firsts):
             return True
-    if short.core == (long.nickname, long.last):
+    if short.core in ((long.nickname, long.last), (long.particle, long.last)):  # Kit Hale, De Vere
         return True
     if (
         len(short.core) > 2

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ._characters import NOBODY, Characters
+from ._columns import is_in
 from ._turns import Script
 
 # %% ../../nbs/engine/pipeline/prominence.ipynb #8419b309
@@ -35,7 +36,7 @@ def prominence(script: Script, described: dict[int, int]) -> Iterator[Standing]:
     m, characters = script.m, script.characters
     is_someone = (np.array(characters.of) != NOBODY) | (m.is_pronoun & (m.gender != "unknown"))
     waiting = np.flatnonzero(is_someone & (m.quote < 0))[::-1].tolist()
-    is_subject = (m.role == "nsubj") | np.isin(m.index, script.tags)
+    is_subject = (m.role == "nsubj") | is_in(m.index, script.tags)
     weights = np.select([is_subject, m.role == "poss"], [_SUBJECT, _OWNER], _OTHER).tolist()
     standing: Standing = {}
     for turn in script.turns:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ._analysis import Analysis
 from ._attributes import Attributes
+from ._columns import is_in
 from ._marks import inner_quotations, numbered
 from ._network import ROLES
 from ._speech_tags import holders, tags_of
@@ -32,7 +33,7 @@ def _subjects(analysis: Analysis, node_at: np.ndarray) -> np.ndarray:
     governor, subject = analysis._parse.governor, np.full(len(analysis.words), -1)
     words = np.flatnonzero(analysis._acting("nsubj"))
     subject[governor[words]] = node_at[words]
-    has_object = np.isin(governor, governor[analysis._acting("obj")])
+    has_object = is_in(governor, governor[analysis._acting("obj", "iobj")])
     shares = analysis._acting("conj") | (analysis._acting("xcomp") & ~has_object)
     for _ in range(2):
         subject = np.where((subject < 0) & shares, subject[governor], subject)

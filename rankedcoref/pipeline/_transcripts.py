@@ -14,6 +14,7 @@ import numpy as np
 from ..document.model import Span
 from ._analysis import Analysis
 from ._characters import are_calls, are_people, latest_calls
+from ._columns import is_in
 from ._marks import numbered
 from ._spans import Phrase, uncrossed
 from .table import Markables
@@ -118,7 +119,7 @@ def transcript_of(m: Markables) -> Transcript:
     turn = np.maximum(labels.searchsorted(m.index, "right") - 1, 0)
     is_said = (labels[turn] <= m.index) & (m.voice == m.voice[labels[turn]]) & (m.quote < 0)
     before, after = (parties[turn] for parties in _other_parties(labels, m.voice[labels]))
-    is_question = np.isin(m.sentence, m.analysis._sentence[m.analysis._among(["?"])])
+    is_question = is_in(m.sentence, m.analysis._sentence[m.analysis._among(["?"])])
     said_by = np.where(is_said, labels[turn], -1)
     is_for_next = (before < 0) | (is_question & (after >= 0) & (m.voice[after] != m.voice[before]))
     said_to = _with_calls(m, said_by, np.where(is_said, np.where(is_for_next, after, before), -1))

@@ -153,6 +153,15 @@ class Markables:
     def _take(self, rows: np.ndarray) -> "Markables":
         return replace(self, **{f.name: getattr(self, f.name)[rows] for f in fields(self)[2:]})
 
+    def _relabelled(self, rows: Any, **values: str) -> "Markables":
+        "This table with new values in some rows of some columns of labels."
+        columns: dict[str, Any] = {}
+        for name, value in values.items():
+            old = getattr(self, name)
+            columns[name] = Labels(old.codes.copy(), old.names, old.ids)
+            columns[name].codes[rows] = old.ids[value]
+        return replace(self, **columns) if len(rows) else self
+
     def _renumbered(self, nodes: int) -> tuple["Markables", np.ndarray]:
         "The table with the gaps among its nodes closed, and the new number of each of the old `nodes`, or -1."
         left = np.unique(self.node)
