@@ -75,7 +75,7 @@ neural: $(READY)
 	touch $@
 
 data: .venv-data/.ready
-	for step in lexicon surnames sentences network resolvers rewriting neural; do .venv-data/bin/python -m data_prep.$$step || exit 1; done
+	for step in lexicon surnames shared_names sentences network resolvers rewriting neural; do .venv-data/bin/python -m data_prep.$$step || exit 1; done
 
 report: neural
 	$(BIN)/python -m data_prep.report

@@ -1480,6 +1480,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                'rankedcoref/pipeline/table.py'),
                                             'rankedcoref.pipeline.table.Markables._mentions': ( 'engine/pipeline/table.html#markables._mentions',
                                                                                                 'rankedcoref/pipeline/table.py'),
+                                            'rankedcoref.pipeline.table.Markables._relabelled': ( 'engine/pipeline/table.html#markables._relabelled',
+                                                                                                  'rankedcoref/pipeline/table.py'),
                                             'rankedcoref.pipeline.table.Markables._renumbered': ( 'engine/pipeline/table.html#markables._renumbered',
                                                                                                   'rankedcoref/pipeline/table.py'),
                                             'rankedcoref.pipeline.table.Markables._repr_html_': ( 'engine/pipeline/table.html#markables._repr_html_',

@@ -1,4 +1,4 @@
-"""The rules about contrasts, clauses and pronouns with nobody to mean, through the default resolver."""
+"""The rules about contrasts, clauses, descriptions and lone pronouns, and the second look, through the default resolver."""
 
 import pytest
 
@@ -23,7 +23,10 @@ APART = [
         "The boys",
     ),
     ("wider-binding", "The college opened a pool. The college spent a fortune on it.", (27, 38), "it"),
-    ("wider-binding", "Jane asked her aunt to follow her.", "her aunt", (30, 33)),
+    ("contrast", "The spare key stuck. The master key turned.", "The spare key", "The master key"),
+    ("contrast", "The girl waved. The girls waved back.", "The girl", "The girls"),
+    ("wider-binding", "Owen hired Carl to drive him.", "Carl", "him"),
+    ("thing-or-person", "London was cold. She wore a coat.", "London", "She"),
     ("predicate", "Nora and Owen sat down. She is a pilot and he is a cook.", "a pilot", "he"),
     ("thing-or-person", "The shed was locked. She went home.", "The shed", "She"),
     ("thing-or-person", "Tuesday came. He did nothing.", "Tuesday", "He"),
@@ -45,6 +48,8 @@ TOGETHER = [
     ("The robot stood up. He waved.", "The robot", "He"),
     ("The jury retired. They were out for an hour.", "The jury", "They"),
     ("Physics is hard. It needs maths.", "Physics", "It"),
+    ("Wellington marched north. He camped at dusk.", "Wellington", "He"),
+    ("Georgia has just moved to Leeds. She misses the sea.", "Georgia", "She"),
 ]
 
 
@@ -65,6 +70,63 @@ def test_the_rules_leave_near_misses_alone(text, one, other):
 def test_a_question_is_about_the_one_who_is_asked():
     result = rankedcoref.resolve("The doctor asked Ines whether she smoked.")
     assert result.together("Ines", "she") and not result.together("The doctor", "she")
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "one", "other"),
+    [
+        ("described-name", "Ferries to Sicily stopped as gales hit the island.", "Sicily", "the island"),
+        ("described-name", "Mount Etna erupted. The volcano is still smoking.", "Mount Etna", "The volcano"),
+        ("described-name", "Barclays will shut ten branches, the bank said.", "Barclays", "the bank"),
+        ("the-company", "Mason Steel said it would close two plants.", "Mason Steel", "it"),
+    ],
+)
+def test_a_rule_joins_what_the_ranker_would_miss(rule, text, one, other):
+    assert not rankedcoref.resolve(text, rankedcoref.system("best").rescored({rule: 0})).together(one, other)
+    assert rankedcoref.resolve(text).together(one, other)
+
+
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("Amara asked Lucy to help her.", "Amara", "her"),
+        ("Will lost his keys.", "Will", "his"),
+        ("June called. She wants the ladder back.", "June", "She"),
+        ("Alex forgot her gloves.", "Alex", "her"),
+        ("Femke de Graaf won. De Graaf now leads the tour.", "Femke de Graaf", "De Graaf"),
+        ("The king wrote to the queen, but she never answered.", "the queen", "she"),
+    ],
+)
+def test_the_obvious_is_linked(text, one, other):
+    assert rankedcoref.resolve(text).together(one, other)
+
+
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("Nora Quill thinks it will sell.", "Nora Quill", "it"),
+        ("Peter Hale said it would rain.", "Peter Hale", "it"),
+        ("Peter Hale said it would close at five.", "Peter Hale", "it"),
+        ("Peru sent a note to Chile. The country was calm.", "Chile", "The country"),
+        ("Mr. Hale is Alex Hale. Alex said she would come.", "Mr. Hale", "she"),
+        ("Bring the washing in. It is about to rain.", "the washing", "It"),
+    ],
+)
+def test_a_near_miss_is_not_linked(text, one, other):
+    assert not rankedcoref.resolve(text).together(one, other)
+
+
+def test_the_users_gender_outweighs_a_second_look():
+    assert not rankedcoref.resolve("Alex forgot her gloves.", genders={"Alex": "male"}).chains
+    text = "London was cold. She wore a coat."
+    assert rankedcoref.resolve(text, genders={"London": "female"}).together("London", "She")
+    listed = [rankedcoref.Entity("London", type="person")]
+    assert rankedcoref.resolve(text, entities=listed).together("London", "She")
+
+
+def test_a_month_stays_a_month():
+    result = rankedcoref.resolve("Sales for April doubled. April was warm.")
+    assert all(entity.type != "person" for entity in result.entities)
 
 
 def test_the_shipped_rankers_have_every_rule_that_a_new_one_gets():

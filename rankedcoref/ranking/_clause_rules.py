@@ -12,6 +12,7 @@ import numpy as np
 
 from ..constraints._reach import nearby
 from ..constraints._settling import settles
+from ..pipeline._columns import is_in
 from ..pipeline.table import Markable, Markables, one_of
 from ._pronoun_facts import facts_of
 from ._reflexives import HANDS_OVER
@@ -35,13 +36,14 @@ def _object_ending_at(m: Markables, end: int, verbs: list[str]) -> int:
 def _doer(many: Markable) -> Any:
     "For a pronoun that cannot be the doer of its verb without saying '-self', that doer's node; otherwise -1."
     m, words = many._table, many._table.analysis._lower
-    found = np.full(len(m), -1)
+    found = np.full_like(m.node, -1)
     is_plain = m.is_pronoun & (m.person == 3) & ~m.is_reflexive & (m._head > 1)
     for row in np.flatnonzero(is_plain & one_of(m.role, "obl", "obj", "iobj")).tolist():
         head = m._head[row]
         if m.role[row] == "obl":
             found[row] = m.subject[row] if words[head - 1] in _BINDING_PREPOSITIONS else -1
-        elif words[head - 2] == "to" and (doer := _object_ending_at(m, head - 2, HANDS_OVER)) >= 0:
+        to = head - 2 - (words[head - 1] in _BINDING_PREPOSITIONS)
+        if words[to] == "to" and (doer := _object_ending_at(m, to, HANDS_OVER)) >= 0:
             found[row] = m.node[doer]
     return found[many._index]
 
@@ -55,8 +57,8 @@ def wider_binding(a: Markable, b: Markable) -> Any:
 @once_per_text
 def _describes_someone(many: Markable) -> Any:
     m = many._table
-    follows_be = np.isin(many._head, m.analysis._parse.governor[m.analysis._acting("cop")])
-    has_human_subject = np.isin(many._head, m.governor[facts_of(m).is_human & (m.role == "nsubj")])
+    follows_be = is_in(many._head, m.analysis._parse.governor[m.analysis._acting("cop")])
+    has_human_subject = is_in(many._head, m.governor[facts_of(m).is_human & (m.role == "nsubj")])
     return follows_be & has_human_subject & (many.article == "indefinite")
 
 
@@ -75,7 +77,7 @@ _ASKING_LEAVE = ("can", "could", "may", "might", "must", "should", "ought")
 def _person_asked(many: Markable) -> Any:
     "For the 'she' of 'asked Ines whether she', the node of Ines; otherwise -1."
     m, words = many._table, many._table.analysis._lower
-    found = np.full(len(m), -1)
+    found = np.full_like(m.node, -1)
     is_subject = facts_of(m).says("he", "she") & (m.role == "nsubj") & (m._head + 1 < len(words))
     for row in np.flatnonzero(is_subject).tolist():
         head = m._head[row]

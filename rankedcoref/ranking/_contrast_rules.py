@@ -14,7 +14,7 @@ import numpy as np
 from ..constraints._reach import nearby
 from ..pipeline._analysis import Analysis
 from ..pipeline._wordlists import PRONOUNS
-from ..pipeline.table import Markable
+from ..pipeline.table import Markable, one_of
 from ..scorers._asking import once_per_text
 from ..textbook.constraints import Constraint
 
@@ -25,11 +25,18 @@ _OPPOSITES = """
     north/northern south/southern east/eastern west/western
     left right
     upper lower
-    front rear
+    front rear/back
     inner outer
-    older/eldest younger/youngest
-    old new
+    upstairs downstairs
+    top bottom
+    older/elder/eldest/oldest younger/youngest
+    old new young
     previous next
+    earlier later
+    cheap expensive
+    hot cold
+    summer winter
+    glass plastic wooden stone brick metal/steel/iron paper leather
     big/large small/little
     tall/long short
     male female
@@ -120,7 +127,30 @@ def in_one_breath(a: Markable, b: Markable) -> Any:
 def _set_side_by_side(a: Markable, b: Markable) -> Any:
     adds_other = _says_other(b) & ~_says_other(a)
     marks_differ = _differ(_proper_adjective, a, b) | _differ(_of_what, a, b) | _differ(_owners_person, a, b)
+    marks_differ |= _differ(_describing_word, a, b) | _one_and_many(a, b)
     return in_one_breath(a, b) & (adds_other | marks_differ)
+
+
+@once_per_text
+def _describing_word(m: Markable) -> Any:
+    "A number for the word 'spare' in 'the spare key', if that is all the phrase says before its noun."
+    analysis = m._table.analysis
+    is_described = (m._head == m._first + 2) & one_of(m.article, "definite", "possessive")
+    is_described &= _lone_modifiers(analysis)[m._head - 1]
+    word, meaning = analysis._vocabulary[1][m._head - 1], _listed_meaning(m)
+    wording = np.where(meaning >= 0, meaning, len(_MEANINGS) + word)  # 'big' and 'large' are one
+    return np.where(is_described, wording, -1)
+
+
+@once_per_text
+def _is_definite_subject(m: Markable) -> Any:
+    return (m.role == "nsubj") & (m.article == "definite")
+
+
+def _one_and_many(a: Markable, b: Markable) -> Any:
+    "As in 'The girl waved. The girls waved back'. Elsewhere, writers slip between one and many."
+    are_parallel = _is_definite_subject(a) & _is_definite_subject(b)
+    return are_parallel & (a.number != b.number)
 
 
 @nearby

@@ -60,6 +60,8 @@ _TIME_AND_WEATHER = [
     rf"{_IT_IS}{_PLAIN_WORD}{{1,2}}{_word('degrees')}",
     rf"{_IT_DOES}{_word('looks? looked feels? felt')}{_word('like')}{_word('rain snow')}",
     rf"{_IT_IS}{_WEATHER_OR_NOT}(?:{_word('in out up')}{_word('here there')}|{_word('for')}{_word('the')}{_word('time')})",
+    rf"{_IT_IS}{_word('about')}{_word('to')}{_FALLING}",
+    rf"{_IT_IS}{_word('pouring')}{_word('here there')}",
     rf"{_IT_DOES}{_word('poured')}{_word('with down all')}",
 ]
 
@@ -126,6 +128,7 @@ _LATER_CLAUSE = [
     rf"{_IT_DOES}{_word('makes? made')}{_word('no little more')}?{_word('sense difference')}{_word('to that whether')}",
     rf"{_word('finds? found finding makes? made making thinks? thought considers? considered')}{_IT}{_ADVERBS}"
     rf"{_JUDGEMENT}(?:{_word('that')}|{_TO_ACT})",
+    rf"{_word('finds? found finding')}{_IT}{_ADVERBS}{_tag('JJ[RS]?|VBG')}{_TO_DO_SOMETHING}",
 ]
 
 # %% ../../nbs/engine/ranking/empty_it.ipynb #b931aea8

@@ -9,6 +9,7 @@ __all__ = ['choices', 'measures']
 import numpy as np
 
 from ..pipeline._codes import Article, Class, Gender, Kind, Number
+from ..pipeline._columns import is_in
 from ..pipeline._lexicon import Clue
 from ..pipeline._network import ROLES, TAGS
 from ..pipeline._wordlists import PRONOUNS
@@ -75,7 +76,7 @@ def measures(context: Context) -> dict[str, dict[str, np.ndarray]]:
             "is quoted": m.quote >= 0,
             "has a known speaker": m.speaker >= 0,
             "has a voice in a transcript": m.voice >= 0,
-            "speaks a quotation": np.isin(m.node, m.speaker),
+            "speaks a quotation": is_in(m.node, m.speaker),
         },
         "centering": {
             "is its sentence's first markable": context.place_in_sentence == 0,

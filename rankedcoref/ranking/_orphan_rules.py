@@ -17,6 +17,7 @@ from ..pipeline._network import TYPES
 from ..pipeline.table import Markable, one_of
 from ._contrast_rules import in_one_breath, is_nameless_noun
 from ._pronoun_rules import says
+from ._second_look import is_listed_place
 from ..scorers._asking import once_per_text
 from ..textbook.constraints import Constraint
 
@@ -64,7 +65,8 @@ def _is_lifeless(m: Markable) -> Any:
     may_be_alive = _may_be_alive(analysis._lexicon)[clues[:, Clue.WORD_ROW]] | one_of(m.head, *_PERSONIFIED)
     by_noun = _is_plain_noun(m) & is_known_noun & ~may_be_alive & (chance < _DOUBTFUL)
     is_amount = one_of(m.entity, "money", "percent") & (m.identity < 0)
-    return by_noun | is_amount | (_is_passing_name(m) & (chance < _UNLIKELY))
+    is_place = is_listed_place(m._table) & (m.entity == "location")
+    return by_noun | is_amount | is_place | (_is_passing_name(m) & (chance < _UNLIKELY))
 
 
 @nearby

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
+from ..pipeline._columns import is_in
 from ..pipeline._network import ROLES, TYPES
 from ..pipeline._wordlists import TITLES, VERB_TAGS
 from ..pipeline.table import Markables, one_of
@@ -24,6 +25,12 @@ _GENDERED_TITLES = [
     title + stop for title, gender in TITLES.items() if gender != "unknown" for stop in ("", ".")
 ]
 _FIRMS = "company firm startup retailer airline carmaker manufacturer charity".split()
+_FIRMS_DO = frozenset(
+    """
+    announce report deny admit agree expect plan intend hope hire employ own buy acquire invest sue discover
+    """.split()
+)
+_FIRMS_DO_TO_THINGS = frozenset("close shut open cut raise recall launch build sell".split())
 _THEY_CUES = "non-binary nonbinary genderfluid genderqueer agender enby themself".split()
 
 
@@ -50,17 +57,17 @@ class PronounFacts:
     def is_empty(self) -> np.ndarray:
         "A pronoun that refers to nothing. That includes an *it* which is said to be a person: *was it the postman?*"
         m, analysis = self.m, self.analysis
-        has_copula = np.isin(m.governor, analysis._parse.governor[analysis._acting("cop")])
+        has_copula = is_in(m.governor, analysis._parse.governor[analysis._acting("cop")])
         people = m._head[self.is_human & (m.is_name | (m.article == "definite"))]
         who = analysis._sentence[analysis._among(["who"]) & (np.diff(analysis._sentence, prepend=-1) != 0)]
-        answers_who = np.isin(m.sentence, who + 1) & np.isin(
+        answers_who = is_in(m.sentence, who + 1) & is_in(
             m.governor, m._head[m.is_name | (m.article == "definite")]
         )
         points = (
             self.says("it")
             & one_of(m.role, "nsubj", "expl")
             & has_copula
-            & (np.isin(m.governor, people) | answers_who)
+            & (is_in(m.governor, people) | answers_who)
         )
         return (empty_its(analysis)[m._head] & m.is_pronoun) | points | self.is_a_word
 
@@ -138,15 +145,26 @@ class PronounFacts:
         likely = (by_noun | by_name) & is_sure & (m.number == "singular")
         return likely | self.says("he", "she", "i")
 
+    def _acts_like_a_firm(self, it: int) -> bool:
+        "Whether an *it* owns something, or does what no mere thing does."
+        m, analysis, verb = self.m, self.analysis, self.m.governor[it]
+        if m.role[it] != "nsubj":
+            return m.role[it] == "poss"
+        lemma = analysis._lexicon.lemma(analysis.words[verb], analysis.tags[verb])
+        if lemma in _FIRMS_DO_TO_THINGS:
+            return bool(((m.governor == verb) & (m.role == "obj")).any())
+        return lemma in _FIRMS_DO
+
     @cached_property
     def firm_owning(self) -> np.ndarray:
-        "For the *its* of *Mason Steel cut its prices*, a name like a person's, if nothing else could be meant."
-        m, found = self.m, np.full(len(self.m), -1)
+        "For the *its* of *Mason Steel cut its prices*, or the *it* of *said it would sue*, a name like a person's."
+        m, found = self.m, np.full_like(self.m.node, -1)
         is_long_name = (m.identity >= 0) & (m._name_last - m._name_first > 1) & ~self.has_title
         is_subject = is_long_name & (m.role == "nsubj") & self.is_human
         is_verb = self.analysis._tagged(*VERB_TAGS)[m._head]
-        is_rival = self.fitting["it"] & (m.entity != "date") & ~is_verb
-        for its in np.flatnonzero(self.says("it") & (m.role == "poss")).tolist():
+        is_rival = self.fitting["it"] & (m.semantic_class != "date") & ~is_verb
+        follows_one = is_in(m.sentence, m.sentence[is_subject])
+        for its in filter(self._acts_like_a_firm, np.flatnonzero(self.says("it") & follows_one).tolist()):
             recent, first = m.sentence.searchsorted([m.sentence[its] - 3, m.sentence[its]])
             subjects = first + np.flatnonzero(is_subject[first:its])
             is_before = m._phrase_last[recent:its] <= m._head[its]
@@ -158,8 +176,8 @@ class PronounFacts:
     def may_be_firm(self) -> np.ndarray:
         "Any use of such a name."
         m = self.m
-        owners = np.isin(m.node, self.firm_owning) & (m.identity >= 0)
-        return np.isin(m.identity, m.identity[owners])
+        owners = is_in(m.node, self.firm_owning) & (m.identity >= 0)
+        return is_in(m.identity, m.identity[owners])
 
     @cached_property
     def has_sure_gender(self) -> np.ndarray:
@@ -184,7 +202,7 @@ class PronounFacts:
     def named_later(self) -> np.ndarray:
         "For a pronoun in an opening phrase, the main clause's subject."
         m, parse = self.m, self.analysis._parse
-        found = np.full(len(m), -1)
+        found = np.full_like(m.node, -1)
         openers = self.analysis._tagged("IN", "TO", "WRB", "VBN", "VBG", "RB", "JJ")
         opens = openers[self.analysis._sentence.searchsorted(m.sentence)]
         is_main = (m.role == "nsubj") & (parse.role[m.governor] == ROLES.index("root"))
@@ -222,7 +240,7 @@ class PronounFacts:
     @cached_property
     def partner_of(self) -> np.ndarray:
         "For the *her* of *Nora and her brother*, the first of the two."
-        m, found = self.m, np.full(len(self.m), -1)
+        m, found = self.m, np.full_like(self.m.node, -1)
         follows_and = _shifted(self.analysis._among(["and"]), -1)[m._head] & (m.role == "poss")
         is_conjunct = self.analysis._acting("conj")[m.governor]
         ending_at = {int(m._phrase_last[row]): row for row in np.flatnonzero(m.is_name & ~m.is_group)}
@@ -235,7 +253,7 @@ class PronounFacts:
     @cached_property
     def firm_named(self) -> np.ndarray:
         "For *the company*, the last subject with a name that could be a firm's, if no other firm has come between."
-        m, found = self.m, np.full(len(self.m), -1)
+        m, found = self.m, np.full_like(self.m.node, -1)
         is_firm = (m.kind == "common") & one_of(m.head, *_FIRMS) & (m.number == "singular") & ~m.is_prenominal
         is_bare = (m.article == "definite") & (m._head == m._first + 1) & (m.identity < 0)
         could_be = (m.identity >= 0) & one_of(m.entity, "organization", "") & (m.role == "nsubj")
@@ -258,7 +276,7 @@ class PronounFacts:
             low, high = m.sentence[names].searchsorted([analysis._sentence[cue], analysis._sentence[cue] + 1])
             if low < high:
                 bearers.append(m.identity[self._described_by(cue, names[low:high])])
-        return np.isin(m.identity, bearers)
+        return is_in(m.identity, bearers)
 
     def _described_by(self, cue: int, names: np.ndarray) -> int:
         "The nearest name to a word. If a comma follows the word, as in *who is agender,* an earlier name wins."
@@ -270,7 +288,7 @@ class PronounFacts:
     @cached_property
     def one_person(self) -> np.ndarray:
         "For a singular *they*, the mention before it. A plural in between takes the pronoun instead."
-        m, found = self.m, np.full(len(self.m), -1)
+        m, found = self.m, np.full_like(self.m.node, -1)
         if not self.takes_they.any():
             return found
         is_they, latest, any_plural = self.says("they") & ~self.is_a_word, -1, False
@@ -290,7 +308,7 @@ class PronounFacts:
     @cached_property
     def group_with_me(self) -> np.ndarray:
         "For the first *we* after a phrase such as *Ines and I*, that phrase."
-        m, found = self.m, np.full(len(self.m), -1)
+        m, found = self.m, np.full_like(self.m.node, -1)
         ends_in_me = self.analysis._among(["i", "me"])[m._phrase_last - 1]
         we = np.flatnonzero(self.says("we"))
         for group in np.flatnonzero(m.is_group & ends_in_me & (m.role == "nsubj")):

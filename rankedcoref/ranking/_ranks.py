@@ -16,6 +16,7 @@ from ..constraints.rules import THESIS_CONSTRAINTS, Constraint, gender_clash
 from ..pipeline.table import Markable, one_of
 from ._clause_rules import CLAUSE_CONSTRAINTS
 from ._contrast_rules import CONTRAST_CONSTRAINTS
+from ._description_rules import DESCRIPTION_CONSTRAINTS
 from ._name_rules import NAME_CONSTRAINTS
 from ._orphan_rules import ORPHAN_CONSTRAINTS
 from ._pronoun_rules import PRONOUN_CONSTRAINTS, has_doer, own_self
@@ -82,6 +83,7 @@ PLAIN_CONSTRAINTS = (
     + CLAUSE_CONSTRAINTS
     + CONTRAST_CONSTRAINTS
     + ORPHAN_CONSTRAINTS
+    + DESCRIPTION_CONSTRAINTS
 )
 ALL_CONSTRAINTS = THESIS_CONSTRAINTS + _EXTRA_CONSTRAINTS + PLAIN_CONSTRAINTS
 

@@ -17,7 +17,8 @@ HANDS_OVER = (
     "allow allows allowed allowing enable enables enabled force forces forced forcing order orders ordered "
     "urge urges urged persuade persuades persuaded convince convinced encourage encourages encouraged beg begs begged "
     "teach teaches taught invite invites invited remind reminds reminded warn warns warned advise advises advised "
-    "require requires required permit permitted catch catches caught found for"
+    "require requires required permit permitted catch catches caught found for "
+    "pay pays paid hire hires hired get gets got need needs needed like instruct instructed dare dared trust trusted"
 ).split()
 _FINITE, _NOT_FINITE = ("VBD", "VBZ", "VBP", "MD"), ("TO", "VB", "VBG")
 
@@ -56,7 +57,7 @@ def _is_one_clause(m: Markables, doer: int, word: int) -> bool:
 
 def binders(m: Markables, fitting: dict[str, np.ndarray]) -> np.ndarray:
     "For each third-person reflexive, the node that it stands for; otherwise -1."
-    found = np.full(len(m), -1)
+    found = np.full_like(m.node, -1)
     for row in np.flatnonzero(m.is_reflexive & (m.person == 3)).tolist():
         if m.head[row] in fitting and (binder := _binder(m, row, fitting[m.head[row]])) >= 0:
             found[row] = m.node[binder]

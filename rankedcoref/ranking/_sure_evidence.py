@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..pipeline._columns import is_in
 from ..pipeline._lexicon import Clue
 from ..pipeline._wordlists import TITLES
 from ..pipeline.table import Markable
@@ -40,7 +41,7 @@ def sure_measures(context: Context) -> dict[str, np.ndarray]:
         "is an unknown name": m.is_name & (clues[:, Clue.VECTOR_ROW] == 0) & (clues[:, Clue.FIRST_NAME] == 0),
         "has a title": analysis._among(_TITLES)[m._first],
         "comes before 'own'": analysis._among(["own"])[next_word],
-        "is part of a coordination": np.isin(m._head, m._head[m.is_group]) & ~m.is_group | (m.role == "conj"),
+        "is part of a coordination": is_in(m._head, m._head[m.is_group]) & ~m.is_group | (m.role == "conj"),
         "is tied to a speaker or hearer": m._tied_to >= 0,
         "has an inferred speaker": m.said_by >= 0,
         "stands early in the text": 1 / (1 + m.index / 4),

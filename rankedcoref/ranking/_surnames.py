@@ -6,16 +6,12 @@
 __all__ = ['with_surnames_reread']
 
 # %% ../../nbs/engine/ranking/surnames.ipynb #e9937234
-import re
 from collections.abc import Collection
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from ..document._resources import data_file
-from ..pipeline._codes import Class, Gender
-from ..pipeline._columns import Labels
 from ..pipeline.table import Markables, one_of
 
 # %% ../../nbs/engine/ranking/surnames.ipynb #6f415e88
@@ -39,15 +35,10 @@ def _mere_surnames(m: Markables) -> dict[int, str]:
     }
 
 # %% ../../nbs/engine/ranking/surnames.ipynb #d9653d7d
-def with_surnames_reread(m: Markables, known: Collection[str] = ()) -> Markables:
-    "The markables with no gender guessed from a mere surname. The names in `known` have theirs from the user."
-    given = {word for name in known for word in re.split(r"[\s-]+", name.lower())}
+def with_surnames_reread(m: Markables, given: Collection[str]) -> Markables:
+    "The markables with no gender guessed from a mere surname. The words in `given` have theirs from the user."
     has_gendered_noun = ~m.is_name & one_of(m.semantic_class, "male", "female")  # my sister Larson
     rows = [
         row for row, name in _mere_surnames(m).items() if name not in given and not has_gendered_noun[row]
     ]
-    if not rows:
-        return m
-    gender, kind = (Labels(column.codes.copy(), column.names) for column in (m.gender, m.semantic_class))
-    gender.codes[rows], kind.codes[rows] = Gender.UNKNOWN, Class.PERSON
-    return replace(m, gender=gender, semantic_class=kind)
+    return m._relabelled(rows, gender="unknown", semantic_class="person")

@@ -17,7 +17,7 @@ from ..pipeline.analysis import Analysis
 from ..pipeline.markables import MarkableOptions
 from ..pipeline.protocol import Pipeline
 from ..pipeline.table import Markables
-from ..ranking._surnames import with_surnames_reread
+from ..ranking._second_look import reread
 from ._folds import Fold
 from ..resolver._run import run_system
 from ..resolver._training import fitted
@@ -100,7 +100,7 @@ class Bench:
         for number, key in enumerate(fold.test):
             markables = self.markables(key, system.markables, gold, blind)
             if system.markables.learned:  # as a resolver does
-                markables = with_surnames_reread(markables)
+                markables = reread(markables)
             run = run_system(system, markables, proposals=proposals.get(number), forest=forest)
             proposals[number] = run.proposals
             results.append(Result(key, system, run))

@@ -135,6 +135,7 @@ _CLAUSES: dict[str, Clause] = {
     "we-and-they": "one speaker calls one group “we” and the other “they”",
     "wider-binding": "{a} does the action, so the text would add “-self” or “-selves” to {b} if they were the same",
     "predicate": "{a} only describes someone, and is not a new person",
+    "described-name": "{b} says what {a} is, and no other name nearby fits it",
     "person-asked": "the question is put to {a}, and a question is usually about the one who is asked",
 }
 

@@ -25,7 +25,7 @@ from ..pipeline.analysis import Analysis
 from ..pipeline.markables import MarkableOptions
 from ..pipeline.protocol import Pipeline
 from ..pipeline.table import Markables, one_of
-from ..ranking._surnames import with_surnames_reread
+from ..ranking._second_look import reread
 from . import storage
 from ._as_listed import characters_of, listed_nodes, reanalysed, redescribed
 from ._batches import outcomes
@@ -99,7 +99,9 @@ class Resolver:
         self.system = with_encoder(storage.system(system), encoder, device)
 
     def _pipeline(self) -> Pipeline:
-        found = storage._PIPELINES.get(self.pipeline) if isinstance(self.pipeline, str) else self.pipeline
+        if isinstance(self.pipeline, str) and self.pipeline in storage._PIPELINES:
+            return storage._PIPELINES[self.pipeline]
+        found = self.pipeline
         if isinstance(found, type) or not isinstance(found, Pipeline):
             raise InputError(
                 f"Unknown pipeline {self.pipeline!r}; choose from {', '.join(storage._PIPELINES)}, "
@@ -112,8 +114,8 @@ class Resolver:
         return self._pipeline().analyse(blind, held_out=held_out)
 
     def _reread(self, markables: Markables, genders: Mapping[str, str] | None) -> Markables:
-        "Chapter 7's markables get a second look at their surnames. The thesis's systems have no such rule."
-        return with_surnames_reread(markables, genders or ()) if self.system.markables.learned else markables
+        "Chapter 7's markables get a second look at their genders and types. The thesis's systems have no such rule."
+        return reread(markables, genders or ()) if self.system.markables.learned else markables
 
     def _markables(self, analysis: Analysis, cast: Cast, **known: Any) -> tuple[Markables, dict[int, Entity]]:
         "The markables, and the nodes that name a listed entity."
