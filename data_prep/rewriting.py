@@ -92,7 +92,8 @@ def cases(keys: Sequence[Document], resolver: Resolver, *, is_train: bool = Fals
     found = []
     for key in keys:
         analysis = resolver._analyse(key, held_out=True) if is_train else resolver._analyse(raw(key))
-        run = run_system(resolver.system, resolver._pipeline().markables(analysis, resolver.system.markables))
+        markables = resolver._pipeline().markables(analysis, resolver.system.markables)
+        run = run_system(resolver.system, resolver._reread(markables, None))
         offers = [offer for offer in _offers(run, Surroundings(analysis)) if offer.change.score == 1]
         right = verdicts(key, Result(analysis.document, resolver.system, run), [o.change for o in offers])
         found += [Case(o.signs, ok) for o, ok in zip(offers, right, strict=True) if o.signs]

@@ -33,6 +33,8 @@ class Signs(NamedTuple):
     follows_noun: bool  # its last mention was a common noun, without the name
     name_gap: float  # sentences since the name, on a log scale
     times_named: float  # in the text so far, on a log scale
+    chain_size: float  # in the whole text, on a log scale: a pronoun tends to mean a main character
+    other_names: float  # the others that the pronoun could mean and that were named since, on a log scale
     agrees: bool  # the name is known to have the pronoun's gender, or its kind and number
     is_only: bool  # nothing else in the text so far could be meant, and the pronoun cannot be empty
     is_it: bool
@@ -138,6 +140,8 @@ def _latest(rows: Sequence[int], row: int, count: int) -> Sequence[int]:
 
 # %% ../../nbs/engine/resolver/confidence.ipynb #ee7b1cee
 _FAR = 10  # sentences
+_SHORT_TEXT, _CREDIT = 50, 4  # markables; and mentions, chosen on the tuning half of the plain cases
+_LONG_CHAIN = 100  # mentions: the training texts have few longer chains, and a novel has many
 
 
 class Witness:
@@ -162,6 +166,18 @@ class Witness:
             for other in near
             if self.sentence[other] >= earliest and self.chain[other] != self.chain[row]
         ]
+
+    def _named_since(self, row: int, name: int) -> int:
+        "How many other entities that agree with a pronoun have been named since its own name."
+        m = self.run.markables
+        near = _latest(self.agreeing[m.head[row]], row, _RIVAL_MARKABLES)
+        named = {self.chain[other] for other in near if other > name and m.is_name[other]}
+        return len(named - {self.chain[row]})
+
+    def _chain_size(self, rows: list[int]) -> float:
+        "A short text has no room for a long chain, so its chains are credited with a few more mentions."
+        shortness = max(1 - len(self.run.markables) / _SHORT_TEXT, 0)
+        return min(len(rows) + _CREDIT * shortness, _LONG_CHAIN)
 
     def _is_only(self, row: int, name: int) -> bool:
         m = self.run.markables
@@ -200,6 +216,8 @@ class Witness:
             follows_noun=bool(before) and m.kind[before[-1]] == "common" and before[-1] != name,
             name_gap=log1p(gap),
             times_named=log1p(bisect_left(sources, row)),
+            chain_size=log1p(self._chain_size(rows)),
+            other_names=log1p(self._named_since(row, name)),
             agrees=agrees,
             is_only=gap <= 2 and self._is_only(row, name),
             is_it=pronoun == "it",

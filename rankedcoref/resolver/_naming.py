@@ -27,6 +27,7 @@ from ._run import Run
 from .entities import Entity
 
 # %% ../../nbs/engine/resolver/naming.ipynb #30daf748
+_NEARBY = 20  # words
 _BROKEN = re.compile(r"[-‐\u00ad]\s[\s>]*")
 
 
@@ -67,6 +68,15 @@ def _by_capitals(markables: Markables, row: int, first: int, last: int) -> tuple
     return first, last
 
 
+def _is_a_plain_word(analysis: Analysis, word: int, wording: str) -> bool:
+    "A word in lower case that is no first name, in a sentence that does give its names capitals."
+    if not wording.islower() or analysis._clues[word, Clue.FIRST_NAME]:
+        return False
+    first, last = analysis._sentence.searchsorted([analysis._sentence[word], analysis._sentence[word] + 1])
+    nearby = range(max(first + 1, word - _NEARBY), min(last, word + _NEARBY))
+    return any(analysis.tags[other] == "NNP" and analysis.words[other].istitle() for other in nearby)
+
+
 def names_in(markables: Markables, rows: Iterable[int]) -> list[Named]:
     "The names among some markables."
     found = []
@@ -78,7 +88,8 @@ def names_in(markables: Markables, rows: Iterable[int]) -> list[Named]:
             is_a_rank = (
                 wording.endswith("s") and wording[:-1].lower() in TITLES and wording.lower() not in TITLES
             )
-            if can_be_listed(wording) and not is_a_rank and not ALIAS_BREAK.search(wording):
+            is_no_name = is_a_rank or _is_a_plain_word(markables.analysis, first, wording)
+            if can_be_listed(wording) and not is_no_name and not ALIAS_BREAK.search(wording):
                 found.append(Named(row, first, wording))
     return found
 
