@@ -104,6 +104,7 @@ def test_the_obvious_is_linked(text, one, other):
 @pytest.mark.parametrize(
     ("text", "one", "other"),
     [
+        ("Jane asked her aunt to follow her.", "her aunt", (30, 33)),
         ("Nora Quill thinks it will sell.", "Nora Quill", "it"),
         ("Peter Hale said it would rain.", "Peter Hale", "it"),
         ("Peter Hale said it would close at five.", "Peter Hale", "it"),
