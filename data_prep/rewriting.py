@@ -21,6 +21,7 @@ from rankedcoref.document._resources import data_file
 from rankedcoref.document.align import head_of, project
 from rankedcoref.document.model import Mention
 from rankedcoref.formats.muc import _read, _write
+from rankedcoref.resolver._cast_table import cast_of
 from rankedcoref.resolver._confidence import Signs, Weights, weights_for
 from rankedcoref.resolver._grammar import Surroundings
 from rankedcoref.resolver._run import run_system
@@ -92,8 +93,8 @@ def cases(keys: Sequence[Document], resolver: Resolver, *, is_train: bool = Fals
     found = []
     for key in keys:
         analysis = resolver._analyse(key, held_out=True) if is_train else resolver._analyse(raw(key))
-        markables = resolver._pipeline().markables(analysis, resolver.system.markables)
-        run = run_system(resolver.system, resolver._reread(markables, None))
+        markables, _ = resolver._markables(analysis, cast_of(None))
+        run = run_system(resolver.system, markables)
         offers = [offer for offer in _offers(run, Surroundings(analysis)) if offer.change.score == 1]
         right = verdicts(key, Result(analysis.document, resolver.system, run), [o.change for o in offers])
         found += [Case(o.signs, ok) for o, ok in zip(offers, right, strict=True) if o.signs]

@@ -64,9 +64,8 @@ def is_in(values: np.ndarray, chosen: Any) -> np.ndarray:
     chosen = np.asarray(chosen, int)
     if not chosen.size:
         return np.zeros(values.shape, bool)
-    is_chosen = np.zeros(
-        max(int(values.max(initial=0)), chosen.max()) + 2, bool
-    )  # the last entry answers for -1
+    highest = max(int(values.max(initial=0)), chosen.max())
+    is_chosen = np.zeros(highest + 2, bool)  # the last entry answers for -1
     is_chosen[chosen] = True
     return is_chosen[values]
 

@@ -155,12 +155,14 @@ class Markables:
 
     def _relabelled(self, rows: Any, **values: str) -> "Markables":
         "This table with new values in some rows of some columns of labels."
+        if not len(rows):
+            return self
         columns: dict[str, Any] = {}
         for name, value in values.items():
             old = getattr(self, name)
             columns[name] = Labels(old.codes.copy(), old.names, old.ids)
             columns[name].codes[rows] = old.ids[value]
-        return replace(self, **columns) if len(rows) else self
+        return replace(self, **columns)
 
     def _renumbered(self, nodes: int) -> tuple["Markables", np.ndarray]:
         "The table with the gaps among its nodes closed, and the new number of each of the old `nodes`, or -1."

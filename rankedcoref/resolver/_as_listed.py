@@ -16,7 +16,6 @@ import numpy as np
 from ..document.model import Span
 from ..pipeline._analysis import Analysis
 from ..pipeline._codes import Status
-from ..pipeline._columns import Labels
 from ..pipeline._name_parts import own_name
 from ..pipeline._network import ROLES, TAGS, TYPES, Parse
 from ..pipeline._wordlists import ARTICLES, TITLES
@@ -139,11 +138,6 @@ def redescribed(markables: Markables, listed: Mapping[int, Entity]) -> Markables
     rows_of = defaultdict(list)
     for row in np.flatnonzero(np.isin(markables.node, list(listed))).tolist():
         rows_of[listed[markables.node[row]]].append(row)
-    columns = {}
-    for name in ("semantic_class", "entity", "gender", "number"):
-        old = getattr(markables, name)
-        columns[name] = Labels(old.codes.copy(), old.names, old.ids)
     for entity, rows in rows_of.items():
-        for name, value in _facts(entity).items():
-            columns[name].codes[rows] = columns[name].ids[value]
-    return replace(markables, identity=_identities(markables, rows_of), **columns)  # type: ignore[arg-type]
+        markables = markables._relabelled(rows, **_facts(entity))
+    return replace(markables, identity=_identities(markables, rows_of))
