@@ -11,6 +11,7 @@ from data_prep.excerpts import excerpts
 from data_prep.plain import cases, passes
 from data_prep.stories import story
 from data_prep.variations import Names
+from data_prep.written import written_texts
 from rankedcoref import Constraint, Document, Resolver, Result, System, score
 from rankedcoref.baseline.pairs import Example, label
 from rankedcoref.corpora import load
@@ -45,14 +46,20 @@ def short_examples(key: Document, options: MarkableOptions, names: Names) -> lis
     return [label(find_markables(analyse_with(blind, text, False), options=options), text) for text in texts]
 
 
-def with_trained_ranker(system: System, keys: Sequence[Document]) -> System:
-    """OntoGUM teaches every kind of mention, whole and in excerpts. LitBank, which marks only some kinds, adds people."""
+def with_trained_ranker(system: System, keys: Sequence[Document], written: Sequence[Document] = ()) -> System:
+    """OntoGUM teaches every kind of mention, whole and in excerpts. LitBank, which marks only some kinds, adds people.
+
+    The written texts are dealt out among the excerpts, so that each step of training meets a few.
+    """
     assert isinstance(system.scorer, Ranker)
     options, names = system.markables, Names(weights_in(None).lexicon, Random(system.scorer.seed))
+    excerpts = [short_examples(key, options, names) for key in keys]
+    for number, text in enumerate(written):
+        excerpts[number % len(keys)].append(label(find_markables(text.without_key(), options=options), text))
     scorer = system.scorer.fit(
         examples(keys, options),
         people_only=examples(load("litbank", "train"), options),
-        excerpts=[short_examples(key, options, names) for key in keys],
+        excerpts=excerpts,
     )
     return system.using(scorer=scorer, training="ontogum train, litbank train")
 
@@ -105,7 +112,8 @@ def with_learned_ranks(system: System, thresholds: Sequence[float] = (0.2, 0.25,
 def train(name: str) -> None:
     untrained = configured(UNTRAINED[name], read_settings("settings.ini"))
     if name == "best":
-        resolver = Resolver(with_learned_ranks(with_trained_ranker(untrained, load("ontogum", "train"))))
+        trained = with_trained_ranker(untrained, load("ontogum", "train"), written_texts())
+        resolver = Resolver(with_learned_ranks(trained))
     else:
         resolver = Resolver(untrained).fit(load("gum", "train"), name="gum train")
     resolver.save(data_file(f"{name}.npz"))

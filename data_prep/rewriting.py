@@ -15,6 +15,7 @@ from joblib import Parallel, delayed
 from sklearn.linear_model import LogisticRegression
 
 from data_prep.resolvers import with_trained_ranker
+from data_prep.written import written_texts
 from rankedcoref import Document, Resolver, Result, System, system
 from rankedcoref.corpora import load
 from rankedcoref.document._resources import data_file
@@ -105,7 +106,8 @@ def unseen_cases(fold: int) -> list[Case]:
     """The cases in one fold of train, from a ranker that learned from the others. The shipped one is too sure of them."""
     keys = load("ontogum", "train")
     others = [key for n, key in enumerate(keys) if n % FOLDS != fold]
-    return cases(keys[fold::FOLDS], Resolver(with_trained_ranker(system("best"), others)), is_train=True)
+    trained = with_trained_ranker(system("best"), others, written_texts())
+    return cases(keys[fold::FOLDS], Resolver(trained), is_train=True)
 
 
 def learned(found: Sequence[Case]) -> Weights:

@@ -1734,6 +1734,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                   'rankedcoref/resolver/rewriting.py'),
                                                 'rankedcoref.resolver.rewriting._speaker_name': ( 'engine/resolver/rewriting.html#_speaker_name',
                                                                                                   'rankedcoref/resolver/rewriting.py'),
+                                                'rankedcoref.resolver.rewriting._uses_of_names': ( 'engine/resolver/rewriting.html#_uses_of_names',
+                                                                                                   'rankedcoref/resolver/rewriting.py'),
                                                 'rankedcoref.resolver.rewriting._with_article': ( 'engine/resolver/rewriting.html#_with_article',
                                                                                                   'rankedcoref/resolver/rewriting.py')},
             'rankedcoref.resolver.series': { 'rankedcoref.resolver.series.resolve_series': ( 'engine/resolver/series.html#resolve_series',

@@ -206,8 +206,9 @@ def test_an_apposition_is_a_better_reason_than_being_singular():
 
 
 def test_a_refusal_does_not_seem_to_put_the_same_two_together_again():
-    result = resolve("Owen sat. He smiled. Owen left.", "thesis", cannot_link=[((0, 4), "He")])
-    assert "Another link" in result.explain("He") and "would have put" not in result.explain("He")
+    result = resolve("Owen sat. Owen smiled. Owen left.", "thesis", cannot_link=[((0, 4), (10, 14))])
+    told = result.explain((0, 4))
+    assert "Another link" in told and "would have put" not in told
 
 
 def test_a_cut_is_told_as_a_story_after_the_link_that_stands():

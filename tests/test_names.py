@@ -183,13 +183,52 @@ def test_a_surname_by_itself_takes_either_pronoun(surname, pronoun, template):
     "text, system, gender",
     [
         ("Larson sang.", "best", "unknown"),
-        ("Larson sang.", "thesis", "male"),
+        ("Larson sang.", "thesis", "unknown"),
         ("Lewis sang.", "best", "male"),
         ("Larson Pike came in. Larson sang.", "best", "male"),
         ("Nora Larson came in. Larson sang.", "best", "female"),
         ("My sister Larson sang.", "best", "female"),
     ],
 )
-def test_only_best_takes_back_a_gender_and_only_from_a_mere_surname(text, system, gender):
+def test_a_gender_is_taken_back_only_from_a_mere_surname(text, system, gender):
     markables = resolve(text, system)._run.markables
     assert markables.gender[~markables.is_pronoun][-1] == gender
+
+
+@pytest.mark.parametrize("system", ["best", "thesis"])
+@pytest.mark.parametrize(
+    "text, words, entity, gender",
+    [
+        ("We flew to Kenya.", "Kenya", "location", "unknown"),
+        ("Harvard raised its fees.", "Harvard", "organization", "unknown"),
+        ("We asked the king.", "the king", "", "male"),
+        ("We asked Congresswoman Dean.", "Congresswoman Dean", "person", "female"),
+        ("We have spoken to Coach Brennan.", "Coach Brennan", "person", "unknown"),
+    ],
+)
+def test_corrections_to_the_lexicon_reach_every_system(system, text, words, entity, gender):
+    markable = resolve(text, system)._run.markables[words]
+    assert (markable.entity, markable.gender) == (entity, gender)
+
+
+@pytest.mark.parametrize(
+    "text, names",
+    [
+        ("She met her husband, Aksel, when he ferried her home.", {"She", "Aksel"}),
+        ("It follows a widowed farmer, Anton, as he tries to sell up.", {"Anton"}),
+        ("The executive, Bernard Achille, denies it. He has resigned.", {"Bernard Achille"}),
+        ("The mare, a 19-year-old named Juniper, had slipped. Juniper is well again.", {"Juniper"}),
+        ("The new designer, Eun-ji, starts on Monday. She needs a desk.", {"Eun-ji"}),
+        ("Daniel Berg FRS was a chemist. He taught in Basel.", {"Daniel Berg"}),
+        ("Dr. Hale met her son, Peter Hale. He was late.", {"Dr. Hale", "Peter Hale"}),
+    ],
+)
+def test_each_entity_has_its_own_whole_name(text, names):
+    assert {entity.name for entity in resolve(text).entities} == names
+
+
+def test_a_coined_name_is_one_mention_and_may_be_shortened():
+    text = "Norvane Logistics has bought a port. Norvane said that trade was good."
+    assert [[m.text for m in chain] for chain in resolve(text).chains] == [["Norvane Logistics", "Norvane"]]
+    hotel, town = find_names(analyse("The Patesby Hotel has shut. Few people stay in Patesby."))
+    assert hotel.member is not town.member

@@ -22,17 +22,20 @@ APART = [
         "Two boys and three girls",
         "The boys",
     ),
-    ("wider-binding", "The college opened a pool. The college spent a fortune on it.", (27, 38), "it"),
+    ("wider-binding", "The council built a gym. The council spent a fortune on it.", (25, 36), "it"),
     ("contrast", "The spare key stuck. The master key turned.", "The spare key", "The master key"),
     ("contrast", "The girl waved. The girls waved back.", "The girl", "The girls"),
     ("wider-binding", "Owen hired Carl to drive him.", "Carl", "him"),
     ("thing-or-person", "London was cold. She wore a coat.", "London", "She"),
     ("predicate", "Nora and Owen sat down. She is a pilot and he is a cook.", "a pilot", "he"),
     ("thing-or-person", "The shed was locked. She went home.", "The shed", "She"),
+    ("thing-or-person", "Nora Lake went out. The lake was calm.", "Nora Lake", "The lake"),
+    ("thing-or-person", "The Forth Road Bridge was shut. He turned back.", "The Forth Road Bridge", "He"),
+    ("thing-or-person", "Berlin was grey that winter. He stayed in.", "Berlin", "He"),
     ("thing-or-person", "Tuesday came. He did nothing.", "Tuesday", "He"),
     ("pronoun-number", "The sailors shouted. He ran.", "The sailors", "He"),
     ("pronoun-number", "The soup was cold. They left.", "The soup", "They"),
-    ("we-and-they", "We won. They lost.", "We", "They"),
+    ("we-and-they", "We sang. They sang too.", "We", "They"),
 ]
 TOGETHER = [
     ("The large tent fell. Nobody mended the big tent.", "The large tent", "the big tent"),
@@ -104,6 +107,9 @@ def test_the_obvious_is_linked(text, one, other):
 @pytest.mark.parametrize(
     ("text", "one", "other"),
     [
+        ("The college opened a pool. The college spent a fortune on it.", (27, 38), "it"),
+        ("We won. They lost.", "We", "They"),
+        ("Paris is lovely in spring. He goes every year.", "Paris", "He"),
         ("Jane asked her aunt to follow her.", "her aunt", (30, 33)),
         ("Nora Quill thinks it will sell.", "Nora Quill", "it"),
         ("Peter Hale said it would rain.", "Peter Hale", "it"),
@@ -125,6 +131,19 @@ def test_the_users_gender_outweighs_a_second_look():
     assert rankedcoref.resolve(text, entities=listed).together("London", "She")
 
 
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("Harvard received a gift. The university will build a library.", "Harvard", "The university"),
+        ("She flew down and folded her great soft wings.", "She", "her"),
+        ("The prince bowed to the cook, and she curtsied.", "the cook", "she"),
+        ("Florence smiled. She had won.", "Florence", "She"),
+    ],
+)
+def test_what_the_tagger_misreads_is_still_linked(text, one, other):
+    assert rankedcoref.resolve(text).together(one, other)
+
+
 def test_a_month_stays_a_month():
     result = rankedcoref.resolve("Sales for April doubled. April was warm.")
     assert all(entity.type != "person" for entity in result.entities)
@@ -135,3 +154,8 @@ def test_the_shipped_rankers_have_every_rule_that_a_new_one_gets():
 
     for name in ("best", "neural"):
         assert {c.name for c in rankedcoref.system(name).constraints} == {c.name for c in ALL_CONSTRAINTS}
+
+
+def test_an_age_by_itself_is_a_person():
+    result = rankedcoref.resolve("The 24-year-old said that she was tired. The 90-year-old bridge was shut.")
+    assert [(entity.name, entity.type) for entity in result.entities] == [("The 24-year-old", "person")]

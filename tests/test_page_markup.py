@@ -129,9 +129,9 @@ def test_the_errors_are_those_of_the_error_analysis():
 
 
 def test_a_key_that_is_spaced_differently_shows_the_same_errors():
-    words = [["Ann", "'s", "dog", "bit", "Eve", "."], ["She", "did", "n't", "like", "it", "."]]
+    words = [["Ann", "'s", "dog", "chased", "Eve", "."], ["She", "did", "n't", "like", "it", "."]]
     key = rankedcoref.from_words(words, chains=[[(0, 3), (10, 11)], [(4, 5), (6, 7)]])
-    texts = [key.text, "Ann's dog bit Eve.\r\n\r\nShe didn't like it."]
+    texts = [key.text, "Ann's dog chased Eve.\r\n\r\nShe didn't like it."]
     same, other = (errors_shown(rankedcoref.resolve(text, must_link=[("Ann", "She")]), key) for text in texts)
     assert same == other and ("She", {"wrong", "missing"}) in other[1]
 

@@ -173,3 +173,26 @@ def test_the_first_person_from_the_command_line(cli):
     talk = b"Tessa: I have the key.\nRowan: My van is here.\nTessa: Good.\n"
     done = cli("resolve", "-", "--to", "rewrite", "--first-person", input=talk)
     assert done.stdout == "Tessa: Tessa has the key.\nRowan: Rowan's van is here.\nTessa: Good.\n"
+
+
+@pytest.mark.parametrize(
+    "text, names",
+    [
+        ("The winner was Rui Leal. He wept.", ["Rui Leal"]),
+        ("The winner was not Rui Leal. He wept.", []),
+        ("The winner was with Rui Leal. She wept.", []),
+        ("The nave is Norman, though its roof is new.", []),
+    ],
+)
+def test_a_person_is_named_by_what_they_are_said_to_be(text, names):
+    assert [change.name for change in resolve(text).replacements(threshold=0)] == names
+
+
+def test_a_pronoun_before_the_name_earns_no_belief():
+    from rankedcoref.resolver._confidence import _earned_beliefs
+
+    run = resolve("Before she left, Nora locked the door. She took the key.")._run
+    rows = sorted(run.row[node] for node in run.groups[0])
+    before, name, after = rows
+    earned = _earned_beliefs(run, rows, {name})
+    assert (earned[before], earned[name]) == (0, 1) and 0 < earned[after] < 1

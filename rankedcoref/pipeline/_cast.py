@@ -14,7 +14,7 @@ from itertools import chain, islice
 from ._analysis import Analysis
 from ._name_matching import conflict, initials, words_fit
 from ._name_uses import PROOF, Form, Use, forms_of
-from ._name_words import ORGANIZATION_WORDS, REGAL, ROLES, formal_names
+from ._name_words import ORGANIZATION_WORDS, PLACE_WORDS, REGAL, ROLES, formal_names
 from ._wordlists import MONTHS, TITLES, UNITS
 
 # %% ../../nbs/engine/pipeline/cast.ipynb #ae6dbdd9
@@ -138,7 +138,8 @@ def _grade_thing(form: Form, member: Member) -> int:
         return _ATTESTED
     if form.is_single and form.parts.first in initials(full):
         return _USUAL
-    is_firm = full.ending or full.last in ORGANIZATION_WORDS
+    acts_alone = member.forms[0].is_coined and 2 * form.as_actor > form.count  # Norvane said
+    is_firm = full.ending or full.last in ORGANIZATION_WORDS or (acts_alone and full.last not in PLACE_WORDS)
     shortens = full.core[: len(form.parts.core)] == form.parts.core and not form.parts.title
     is_place = form.as_thing or 2 * form.entities["location"] > form.count > 2
     return (
@@ -205,7 +206,8 @@ def _describe_short_name(member: Member) -> None:
     bearers = [other for other in member.might_be if _grade(form, other) > _POSSIBLE]
     if len({bearer.entity for bearer in bearers}) == 1:
         member.entity = bearers[0].entity
-    genders = {bearer.gender for bearer in bearers} or {form.listed_gender if form.is_bare else "unknown"}
+    is_first_name = form.is_bare and not form.parts.role  # Coach Brennan goes by a last name
+    genders = {bearer.gender for bearer in bearers} or {form.listed_gender if is_first_name else "unknown"}
     if member.entity == "person" and member.gender == "unknown" and len(genders) == 1:
         member.gender = genders.pop()
 

@@ -20,6 +20,7 @@ from .names import Name
 def names_beside(analysis: Analysis, names: list[Name]) -> dict[int, Name]:
     "The name that is set beside a singular common noun, by that noun's place."
     is_noun, parse = analysis._tagged("NN"), analysis._parse
+    is_noun |= analysis._tagged("JJ") & analysis._acting("nsubj", "obj", "obl", "appos")  # the executive
     found: dict[int, Name] = {}
     is_noun[[word for name in names for word in range(name.first, name.last)]] = False
 
@@ -39,6 +40,8 @@ def names_beside(analysis: Analysis, names: list[Name]) -> dict[int, Name]:
         role, governor, before = ROLES[parse.role[name.head]], int(parse.governor[name.head]), name.first - 1
         if analysis._lower[before] in ("called", "named") and before and is_noun[before - 1]:
             noun = before - 1
+            if ROLES[parse.role[noun]] == "appos" and parse.governor[noun] < noun:
+                noun = int(parse.governor[noun])  # the mare, a bay named Juniper
         elif role in ("appos", "flat") and governor < name.first:
             noun = governor
         elif role == ROLES[parse.role[before]] and governor == parse.governor[before]:

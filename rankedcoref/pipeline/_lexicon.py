@@ -160,5 +160,5 @@ class Lexicon:
 
     def clue_table(self, words: list[str]) -> np.ndarray:
         "A row of clues for each word."
-        packed = b"".join(map(self._remembered_clues, words))
+        packed = bytearray().join(map(self._remembered_clues, words))
         return np.frombuffer(packed, np.int32).reshape(-1, len(Clue))

@@ -17,6 +17,7 @@ from rankedcoref.pipeline._name_words import (
     GREETINGS,
     PARTICLES,
     REGAL,
+    ROLES,
     SURE_TITLES,
     closes_a_name,
 )
@@ -101,10 +102,14 @@ def _initials_of_names(words: _Words, proper: np.ndarray, acronyms: np.ndarray) 
     return acronyms & words.where(set(initials.split()).__contains__)
 
 
+_OPEN_A_QUESTION = "did does is are was were has".split()  # the tagger can take "Did Alaska" for one name
+
+
 def _proper(words: _Words, acronyms: set[str]) -> np.ndarray:
     "The proper nouns, and the words whose neighbours show them to be part of a name."
     analysis = words.analysis
     proper = analysis._tagged("NNP", "NNPS") | words.where(acronyms.__contains__)
+    proper &= ~(analysis._among(_OPEN_A_QUESTION) & words.capitalised)
     proper |= _usually_proper(words, proper)
     in_capitals = words.where(lambda word: word.isalpha() and word.isupper() and 2 < len(word) < 7)
     is_unlisted = (analysis._clues[:, Clue.PARTS_OF_SPEECH] == 0) & analysis._tagged("NN")
@@ -117,7 +122,7 @@ def _proper(words: _Words, acronyms: set[str]) -> np.ndarray:
     is_personal = analysis._parse.types[:, TYPES.index("person")] > 0.5
     proper |= words.initial & words.before(proper & (words.initial | is_personal))
     titled = proper | _particles(words, proper, after=title)
-    proper |= words.before(titled) & (title | (words.title & words.capitalised))
+    proper |= words.before(titled) & (title | ((words.title | words.listed(ROLES)) & words.capitalised))
     for _ in range(2):  # the National Ferry Board
         proper |= words.after(proper & words.capitalised) & words.capitalised & analysis._tagged("NN", "NNS")
     could_be_surname = analysis._tagged("NN", "NNS", "JJ", "FW") & words.capitalised

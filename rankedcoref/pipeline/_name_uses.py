@@ -13,9 +13,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ._analysis import Analysis
-from ._codes import GENDERS
-from ._lexicon import Fact
+from ._codes import GENDERS, Class
+from ._lexicon import Clue, Fact
 from ._name_parts import Parts
+from ._name_words import ROLE_GENDERS
 from ._network import ROLES
 from ._wordlists import TITLES
 
@@ -40,10 +41,13 @@ class Form:
     first_use: int
     listed_gender: str  # of its first word, taken as a first name
     in_capitals: bool
+    is_coined: bool = False  # its first word is unheard of, and plain nouns follow: Norvane Logistics
     count: int = 0
     entities: Counter[str] = field(default_factory=Counter)
+    role_gender: str = "unknown"  # from a role such as Congresswoman
     on_first_name_terms: bool = False  # its first word is also used alone
     as_thing: int = 0  # uses after "in" or "the"
+    as_actor: int = 0  # uses as a subject or an owner
     beside: Counter["Form"] = field(
         default_factory=Counter
     )  # the weight of evidence that each is someone else
@@ -63,8 +67,10 @@ class Form:
 
     @property
     def gender(self) -> str:
-        "What its title or its first name says. One word alone may be a last name, and says nothing."
+        "What its title, role or first name says. One word alone may be a last name, and says nothing."
         by_title = TITLES.get(self.parts.title, "unknown")
+        if by_title == "unknown":
+            by_title = self.role_gender
         if by_title != "unknown" or self.is_single or not self.is_person:
             return by_title
         return self.listed_gender
@@ -81,6 +87,14 @@ def _between(analysis: Analysis, a: Use, b: Use) -> list[str]:
     return analysis._lower[a.last : b.first]
 
 
+def _is_someones_relative(analysis: Analysis, use: Use) -> bool:
+    "As in 'her son, Peter Hale' and 'his elder sister Ann'."
+    noun = use.run[0] - 1
+    noun -= analysis._lower[noun] == ","
+    is_a_person = Class.PERSON <= analysis._clues[noun, Clue.CLASS] <= Class.FEMALE
+    return is_a_person and not {"his", "her", "'s"}.isdisjoint(analysis._lower[max(noun - 2, 0) : noun])
+
+
 def _evidence_of_two(analysis: Analysis, a: Use, b: Use) -> int:
     "How strongly two neighbouring names in one sentence suggest two bearers."
     between, parse = _between(analysis, a, b), analysis._parse
@@ -89,13 +103,21 @@ def _evidence_of_two(analysis: Analysis, a: Use, b: Use) -> int:
     one_clause = parse.governor[a.head] == parse.governor[b.head] and ROLES[parse.role[a.head]] == "nsubj"
     if between == ["and"] or (one_clause and ROLES[parse.role[b.head]] in ("obj", "iobj", "obl")):
         return PROOF
-    return 1
+    return PROOF if _is_someones_relative(analysis, b) else 1
+
+
+def _is_coined(analysis: Analysis, use: Use) -> bool:
+    if analysis._clues[use.first, Clue.WORD_ROW]:
+        return False
+    rest = analysis._clues[use.first + 1 : use.last]
+    are_nouns = (rest[:, Clue.PARTS_OF_SPEECH] | rest[:, Clue.STEM_PARTS_OF_SPEECH]) & 1
+    return bool(are_nouns.all())
 
 
 def _new_form(analysis: Analysis, use: Use) -> Form:
     gender = (*GENDERS, "unknown")[analysis._lexicon.fact(use.parts.first, Fact.FIRST_NAME)]
     capitals = sum(map(str.isupper, analysis.words[use.first]))
-    return Form(use.parts, use.first, gender, in_capitals=capitals > 1)
+    return Form(use.parts, use.first, gender, in_capitals=capitals > 1, is_coined=_is_coined(analysis, use))
 
 
 def _is_used_as_thing(analysis: Analysis, use: Use) -> bool:
@@ -121,6 +143,8 @@ def forms_of(analysis: Analysis, uses: list[Use]) -> list[Form]:
         form.count += 1
         form.entities[use.entity] += 1
         form.as_thing += _is_used_as_thing(analysis, use)
+        form.as_actor += ROLES[analysis._parse.role[use.head]] in ("nsubj", "poss")
+        form.role_gender = ROLE_GENDERS.get(parts.role.rpartition(" ")[2], form.role_gender)
         forms.append(form)
     alone = {form.parts.first: form for form in known.values() if form.is_bare}
     for use, form in zip(uses, forms, strict=True):

@@ -64,7 +64,9 @@ def _indivisible(analysis: Analysis, names: list[Name]) -> np.ndarray:
     inside = np.zeros(len(analysis.words), bool)
     for name in names:
         words = analysis.words[name.first : name.last]
-        if name.entity == "person" or "&" in words or is_company_ending(words[-1]):
+        forms = name.member.forms if name.member else []
+        is_shortened = len(forms) > 1 and forms[0].is_coined  # Norvane Logistics, and then Norvane
+        if name.entity == "person" or "&" in words or is_company_ending(words[-1]) or is_shortened:
             inside[name.own[0] : name.last] = True
     return inside
 
@@ -165,12 +167,21 @@ def _groups(analysis: Analysis, first: np.ndarray, last: np.ndarray, edges: _Edg
     return list(groups.values())
 
 
+def _is_set_off(analysis: Analysis, noun: int, name: Name) -> bool:
+    "As in 'her husband, Aksel, rowed': a noun for a person or an animal, a comma, a name and another mark."
+    is_alive = analysis._parse.types[noun, [TYPES.index("person"), TYPES.index("animal")]].sum() > 0.5
+    is_closed = analysis.words[name.last : name.last + 1] in ([","], ["."], [";"])
+    return bool(is_alive) and analysis.words[noun + 1 : name.first] == [","] and is_closed
+
+
 def _take_in_names(analysis: Analysis, names: list[Name], chosen: np.ndarray, last: np.ndarray) -> None:
     "'My husband Tom' is one mention and not two, and so is 'chronic kidney disease (CKD)'."
     for noun, name in names_beside(analysis, names).items():
         if noun + 1 == name.first:
             chosen[noun] |= chosen[name.head]
             last[noun] = max(last[noun], name.last)
+        elif last[noun] < name.last and _is_set_off(analysis, noun, name):
+            last[noun] = max(name.last, last[name.head])
         if chosen[noun] and name.last <= last[noun]:
             chosen[name.head] = False
     for name, alias in pairwise(names):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from ..document.model import Document, Span
 from ._attributes import attributes_of
+from ._corrections import corrected
 from ._rows import tabulated
 from ._spans import found_phrases, given_phrases, uncrossed
 from ._transcripts import with_labels
@@ -53,4 +54,6 @@ def find_markables(
     if also:
         wanted = {(p.head, p.is_group): p for p in given_phrases(analysis, also)}
         phrases = uncrossed(list((wanted | {(p.head, p.is_group): p for p in phrases}).values()))
-    return tabulated(analysis, attributes_of(analysis, phrases, names, whole), head_nouns=options.head_nouns)
+    attributes = attributes_of(analysis, phrases, names, whole)
+    markables = tabulated(analysis, attributes, head_nouns=options.head_nouns)
+    return corrected(markables, genders or ())  # where the lexicon misleads: Kenya is seldom a woman

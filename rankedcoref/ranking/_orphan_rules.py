@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from ..constraints._reach import nearby
+from ..pipeline._corrections import is_listed_place
 from ..pipeline._lexicon import Clue, Lexicon
 from ..pipeline._network import TYPES
+from ..pipeline._wordlists import VERB_TAGS
 from ..pipeline.table import Markable, one_of
 from ._contrast_rules import in_one_breath, is_nameless_noun
 from ._pronoun_rules import says
-from ._second_look import is_listed_place
 from ..scorers._asking import once_per_text
 from ..textbook.constraints import Constraint
 
@@ -49,12 +50,30 @@ def _is_plain_noun(m: Markable) -> Any:
     return is_nameless_noun(m) & ~m.is_group
 
 
-def _is_passing_name(m: Markable) -> np.ndarray:
-    "One familiar word that is no first name, such as 'London', and that the text uses once."
-    clues = m._table.analysis._clues[m._head]
-    is_familiar = (clues[:, Clue.VECTOR_ROW] > 0) & (m._last - m._first == 1) & (m.gender == "unknown")
-    uses = np.bincount(m.head.codes)[m.head.codes]
-    return m.is_name & is_familiar & (uses == 1) & one_of(m.entity, "organization", "location", "date")
+def _over_all_uses(m: Markable, chance: np.ndarray) -> np.ndarray:
+    "For a name in the cast, the mean of a chance over all its uses. Other markables keep their own."
+    member = m.identity.astype(int) + 1
+    means = np.bincount(member, chance) / np.maximum(np.bincount(member), 1)
+    return np.where(m.identity >= 0, means[member], chance)
+
+
+def _names_a_thing(m: Markable, chance_of_life: np.ndarray) -> np.ndarray:
+    "A name that nowhere looks alive: one familiar word, as in 'London', or several, as in 'the Forth Road Bridge'."
+    clues, length = m._table.analysis._clues, m._name_last - m._name_first
+    is_known_thing = (clues[m._head, Clue.VECTOR_ROW] > 0) & one_of(
+        m.entity, "organization", "location", "date"
+    )
+    may_be_personal = (clues[m._name_first, Clue.FIRST_NAME] > 0) & (length == 2)  # Rosa Parks
+    may_be_personal |= (clues[m._head, Clue.FIRST_NAME] > 0) & (length <= 1) & (m.entity != "date")
+    is_a_thing = np.where(length > 1, m.entity != "person", is_known_thing) & ~may_be_personal
+    return m.is_name & is_a_thing & (_over_all_uses(m, chance_of_life) < _UNLIKELY)
+
+
+def _is_no_noun(m: Markable) -> np.ndarray:
+    "A verb that stands for an event, or a bare 'this' or 'that'."
+    analysis = m._table.analysis
+    stands_for_an_event = analysis._tagged(*VERB_TAGS, "POS") | analysis._among(["this", "that"])
+    return stands_for_an_event[m._head] & (m.kind == "common")
 
 
 @once_per_text
@@ -66,13 +85,22 @@ def _is_lifeless(m: Markable) -> Any:
     by_noun = _is_plain_noun(m) & is_known_noun & ~may_be_alive & (chance < _DOUBTFUL)
     is_amount = one_of(m.entity, "money", "percent") & (m.identity < 0)
     is_place = is_listed_place(m._table) & (m.entity == "location")
-    return by_noun | is_amount | is_place | (_is_passing_name(m) & (chance < _UNLIKELY))
+    return (
+        by_noun | is_amount | is_place | _names_a_thing(m, chance) | (_is_no_noun(m) & (chance < _DOUBTFUL))
+    )
+
+
+@once_per_text
+def _names_a_person(m: Markable) -> Any:
+    return m.is_name & (m.entity == "person") & (_chance_of(m, "person") > 0.5)
 
 
 @nearby
 def thing_or_person(a: Markable, b: Markable) -> Any:
-    "A thing is not 'he' or 'she'."
-    return (_is_lifeless(a) & says(b, "he", "she")) | (says(a, "he", "she") & _is_lifeless(b))
+    "A thing is not 'he' or 'she', and 'the lake' is not Nora Lake."
+    by_pronoun = (_is_lifeless(a) & says(b, "he", "she")) | (says(a, "he", "she") & _is_lifeless(b))
+    by_name = (_is_lifeless(a) & _names_a_person(b)) | (_names_a_person(a) & _is_lifeless(b))
+    return by_pronoun | (by_name & (a.head == b.head) & (a.is_name != b.is_name))
 
 # %% ../../nbs/engine/ranking/orphan_rules.ipynb #916e4d4e
 _LOOK_PLURAL = """

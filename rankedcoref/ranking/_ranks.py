@@ -21,11 +21,18 @@ from ._name_rules import NAME_CONSTRAINTS
 from ._orphan_rules import ORPHAN_CONSTRAINTS
 from ._pronoun_rules import PRONOUN_CONSTRAINTS, has_doer, own_self
 from ._speech_rules import SPEECH_CONSTRAINTS
+from ..scorers._asking import once_per_text
 from ..textbook import ranks as textbook_ranks
 
 # %% ../../nbs/engine/ranking/ranks.ipynb #3c3401f9
+@once_per_text
+def _is_object(m: Markable) -> Any:
+    "The parse can give an object's role to a 'her' that it tags as an owner."
+    return one_of(m.role, "obj", "iobj") & ~m._table.analysis._tagged("PRP$")[m._head]
+
+
 def _subject_and_object(a: Markable, b: Markable) -> Any:
-    return (b.subject == a.node) & one_of(b.role, "obj", "iobj") & (a.person == b.person)
+    return (b.subject == a.node) & _is_object(b) & (a.person == b.person)
 
 
 def reflexive(a: Markable, b: Markable) -> Any:

@@ -9,7 +9,7 @@ __all__ = ['Signs', 'Weights', 'family_of', 'weights_for', 'Witness']
 import heapq
 import json
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from math import exp, log, log1p
@@ -21,6 +21,7 @@ from ..constraints._records import CERTAIN
 from ..document._resources import data_file
 from ..pipeline.table import one_of
 from ._run import Run
+from ..scorers.protocol import Shortlist
 
 # %% ../../nbs/engine/resolver/confidence.ipynb #b6f4e374
 class Signs(NamedTuple):
@@ -28,12 +29,14 @@ class Signs(NamedTuple):
 
     weakest_link: float  # on the best way from the pronoun to the name, as log odds
     belief: float  # the scorer's, summed over every way, as log odds
+    earned_belief: float  # the same with no help from the rules, and none before the name
     rivals: float  # the others nearby that the pronoun could mean, on a log scale
     follows_subject: bool  # the chain was a subject in this sentence or the last
     follows_noun: bool  # its last mention was a common noun, without the name
     name_gap: float  # sentences since the name, on a log scale
     times_named: float  # in the text so far, on a log scale
     chain_size: float  # in the whole text, on a log scale: a pronoun tends to mean a main character
+    pronoun_share: float  # of the text's uses of this pronoun, the share that are in the chain
     other_names: float  # the others that the pronoun could mean and that were named since, on a log scale
     agrees: bool  # the name is known to have the pronoun's gender, or its kind and number
     is_only: bool  # nothing else in the text so far could be meant, and the pronoun cannot be empty
@@ -92,12 +95,18 @@ def _beliefs(
     links = {row: min(weakest[node], 1) for row, node in zip(rows, nodes, strict=True)}
     if shortlist is None:
         return links
+    first_name = min(sources)
+    return _summed(
+        shortlist, rows, {row: link for row, link in links.items() if link == 1 or row < first_name}
+    )
+
+
+def _summed(shortlist: Shortlist, rows: Sequence[int], settled: dict[int, float]) -> dict[int, float]:
+    "Each row's belief: the settled one, or its candidates' beliefs, weighed by their shares."
     lows, highs = (shortlist.anaphor.searchsorted(rows, side).tolist() for side in ("left", "right"))  # type: ignore[call-overload]
-    first_name, beliefs = min(sources), dict[int, float]()
+    beliefs = dict(settled)
     for row, low, high in zip(rows, lows, highs, strict=True):
-        if links[row] == 1 or row < first_name:
-            beliefs[row] = links[row]
-        else:
+        if row not in settled:
             shares = zip(
                 shortlist.antecedent[low:high].tolist(), shortlist.score[low:high].tolist(), strict=True
             )
@@ -105,8 +114,16 @@ def _beliefs(
     return beliefs
 
 
-def _log_odds(chance: float) -> float:
-    chance = min(max(chance, 0.02), 0.98)
+def _earned_beliefs(run: Run, rows: Sequence[int], sources: Collection[int]) -> dict[int, float]:
+    "For each row of a chain, what the scorer's shares alone give to its names. A tree has no shares."
+    if run.proposals.shortlist is None:
+        return dict.fromkeys(rows, 0.5)
+    names = [row for row in rows if row in sources or run.markables.identity[row] >= 0]
+    return _summed(run.proposals.shortlist, rows, dict.fromkeys(names, 1))
+
+
+def _log_odds(chance: float, least: float = 0.02) -> float:
+    chance = min(max(chance, least), 1 - least)
     return log(chance / (1 - chance))
 
 # %% ../../nbs/engine/resolver/confidence.ipynb #2b8006f3
@@ -144,6 +161,14 @@ _SHORT_TEXT, _CREDIT = 50, 4  # markables; and mentions, chosen on the tuning ha
 _LONG_CHAIN = 100  # mentions: the training texts have few longer chains, and a novel has many
 
 
+class _Ways(NamedTuple):
+    "How strongly a pronoun reaches its name."
+
+    weakest_link: float
+    belief: float
+    earned_belief: float
+
+
 class Witness:
     "Gathers the signs for the pronouns of one document."
 
@@ -157,6 +182,7 @@ class Witness:
         self.chain = [first_of.get(node, node) for node in m.node.tolist()]
         self.sentence, self.is_subject = m.sentence.tolist(), (m.role == "nsubj").tolist()
         self.agreeing = _could_be_meant(run)
+        self.pronoun_uses = Counter(m.head[m.is_pronoun].tolist())
 
     def _rivals(self, row: int) -> list[int]:
         near = _latest(self.agreeing[self.run.markables.head[row]], row, _RIVAL_MARKABLES)
@@ -181,12 +207,13 @@ class Witness:
 
     def _is_only(self, row: int, name: int) -> bool:
         m = self.run.markables
+        is_named_next = row < name and self.sentence[row] == self.sentence[name]  # Before she left, Nora
         may_be_empty = m.head[row] in ("it", "they") and m.role[row] != "poss"
         earlier = _latest(self.agreeing[m.head[row]], row, _RIVAL_MARKABLES)
-        is_opening = row < _RIVAL_MARKABLES and name < row
-        return (
-            is_opening and not may_be_empty and all(self.chain[other] == self.chain[row] for other in earlier)
-        )
+        others = [other for other in earlier if self.chain[other] != self.chain[row]]
+        has_rival = any(m._phrase_last[other] <= m._head[row] for other in others)  # 'her mother' is none
+        is_clear = is_named_next or (name < row and not may_be_empty)
+        return row < _RIVAL_MARKABLES and is_clear and not has_rival
 
     def _agrees(self, pronoun: str, name: int) -> bool:
         m = self.run.markables
@@ -196,7 +223,7 @@ class Witness:
             return m.entity[name] in ("organization", "location")
         return bool(m.gender[name] == ("male" if pronoun == "he" else "female"))
 
-    def _signs(self, row: int, rows: list[int], sources: list[int], weakest: float, belief: float) -> Signs:
+    def _signs(self, row: int, rows: list[int], sources: list[int], uses: int, ways: _Ways) -> Signs:
         m, sentence = self.run.markables, self.sentence
         pronoun, before, name = m.head[row], _latest(rows, row, 3), (_latest(sources, row, 1) or sources)[0]
         rivals = len({self.chain[rival] for rival in self._rivals(row)})
@@ -207,8 +234,9 @@ class Witness:
         )
         agrees = self._agrees(pronoun, name)
         return Signs(
-            weakest_link=_log_odds(weakest),
-            belief=_log_odds(belief),
+            weakest_link=_log_odds(ways.weakest_link),
+            belief=_log_odds(ways.belief),
+            earned_belief=_log_odds(ways.earned_belief, least=0.005),
             rivals=log1p(rivals),
             follows_subject=any(
                 self.is_subject[other] and sentence[other] >= sentence[row] - 1 for other in before
@@ -217,6 +245,7 @@ class Witness:
             name_gap=log1p(gap),
             times_named=log1p(bisect_left(sources, row)),
             chain_size=log1p(self._chain_size(rows)),
+            pronoun_share=(uses + 1) / (self.pronoun_uses[pronoun] + 2),
             other_names=log1p(self._named_since(row, name)),
             agrees=agrees,
             is_only=gap <= 2 and self._is_only(row, name),
@@ -234,9 +263,9 @@ class Witness:
         m = self.run.markables
         weakest = _weakest_links(self.neighbours, m.node[sources].tolist())
         beliefs = _beliefs(self.run, rows, sources, weakest)
+        earned = _earned_beliefs(self.run, rows, set(sources))
+        ways = {row: _Ways(weakest[m.node[row]], beliefs[row], earned[row]) for row in pronouns}
         return [
-            None
-            if weakest[m.node[row]] >= CERTAIN
-            else self._signs(row, rows, sources, weakest[m.node[row]], beliefs[row])
-            for row in pronouns
+            None if way.weakest_link >= CERTAIN else self._signs(row, rows, sources, len(pronouns), way)
+            for row, way in ways.items()
         ]

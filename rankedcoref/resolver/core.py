@@ -114,7 +114,7 @@ class Resolver:
         return self._pipeline().analyse(blind, held_out=held_out)
 
     def _reread(self, markables: Markables, genders: Mapping[str, str] | None) -> Markables:
-        "Chapter 7's markables get a second look at their genders and types. The thesis's systems have no such rule."
+        "Chapter 7's markables get a second look at their first names. The thesis's systems have no such rule."
         return reread(markables, genders or ()) if self.system.markables.learned else markables
 
     def _markables(self, analysis: Analysis, cast: Cast, **known: Any) -> tuple[Markables, dict[int, Entity]]:

@@ -17,7 +17,15 @@ from ._cast import key_of, wordings_of
 from ._confidence import Signs, Witness, weights_for
 from ._first_person import agreeing_verbs
 from ._grammar import Surroundings, her_owns, is_set_phrase, needs_its_verb
-from ._naming import Named, is_form_of, listed_entity, names_in, usual_name, written
+from rankedcoref.resolver._naming import (
+    Named,
+    is_form_of,
+    listed_entity,
+    names_in,
+    predicate_names,
+    usual_name,
+    written,
+)
 from ._run import Run
 
 # %% ../../nbs/engine/resolver/rewriting.ipynb #60ec7b2d
@@ -172,6 +180,14 @@ def _change(run: Run, around: Surroundings, row: int, name: _Name, chain: set[in
     return Replacement(start, end, around.text[start:end], wording, 1.0 if is_sure else _IN_DOUBT)
 
 
+def _uses_of_names(m: Markables, rows: list[int], pronouns: set[str]) -> list[Named]:
+    "A chain's own names, or failing those, whatever else can serve as one."
+    if own := names_in(m, rows):
+        return own
+    said_to_be = predicate_names(m, rows) if pronouns & {"he", "she"} else []
+    return said_to_be or _defined_terms(m, rows)
+
+
 def _offers(run: Run, around: Surroundings) -> Iterator[_Offer]:
     "One for each third-person pronoun that has a name and can take it."
     m, witness = run.markables, Witness(run)
@@ -179,8 +195,8 @@ def _offers(run: Run, around: Surroundings) -> Iterator[_Offer]:
     for group in run.groups:
         rows, chain = sorted(run.row[node] for node in group), set(group)
         pronouns = {row: m.head[row] for row in rows if third[row]}
-        uses = (names_in(m, rows) or _defined_terms(m, rows)) if pronouns else []
         used = set(pronouns.values())
+        uses = _uses_of_names(m, rows, used) if used else []
         for pronoun in used & {"he", "she"} or used:  # a 'they' among them is a mistake
             if name := _name_for(run, rows, uses, pronoun):
                 own = [row for row in pronouns if pronouns[row] == pronoun]
