@@ -219,6 +219,7 @@ def test_corrections_to_the_lexicon_reach_every_system(system, text, words, enti
         ("The executive, Bernard Achille, denies it. He has resigned.", {"Bernard Achille"}),
         ("The mare, a 19-year-old named Juniper, had slipped. Juniper is well again.", {"Juniper"}),
         ("The new designer, Eun-ji, starts on Monday. She needs a desk.", {"Eun-ji"}),
+        ("Radio QC has sacked its director.", {"Radio QC"}),
         ("Daniel Berg FRS was a chemist. He taught in Basel.", {"Daniel Berg"}),
         ("Dr. Hale met her son, Peter Hale. He was late.", {"Dr. Hale", "Peter Hale"}),
     ],

@@ -60,9 +60,10 @@ def _by_capitals(markables: Markables, row: int, first: int, last: int) -> tuple
         if words[last - 2] == "-" and analysis.tags[last - 1] not in ("VBN", "VBD", "JJ"):
             break  # Eun-ji, but not Oslo-based
         last -= 1 + (words[last - 2] == "-")
-    while last - first > 1 and bare(words[last - 1]) in HONOURS:
+    is_person = markables.entity[row] == "person"
+    while is_person and last - first > 1 and bare(words[last - 1]) in HONOURS:
         last -= 1 + (words[last - 2] == ",")
-    if markables.entity[row] == "person" or not (is_a_word or is_company_ending(words[first])):
+    if is_person or not (is_a_word or is_company_ending(words[first])):
         return first, last
     while first > markables._phrase_first[row] and words[first - 1].istitle():
         opens_sentence = first == 1 or analysis._sentence[first - 2] != analysis._sentence[first - 1]
