@@ -98,6 +98,10 @@ def test_a_rule_joins_what_the_ranker_would_miss(rule, text, one, other):
         ("Alex forgot her gloves.", "Alex", "her"),
         ("Femke de Graaf won. De Graaf now leads the tour.", "Femke de Graaf", "De Graaf"),
         ("The king wrote to the queen, but she never answered.", "the queen", "she"),
+        ("Harvard received a gift. The university will build a library.", "Harvard", "The university"),
+        ("She flew down and folded her great soft wings.", "She", "her"),
+        ("The prince bowed to the cook, and she curtsied.", "the cook", "she"),
+        ("Florence smiled. She had won.", "Florence", "She"),
     ],
 )
 def test_the_obvious_is_linked(text, one, other):
@@ -129,19 +133,6 @@ def test_the_users_gender_outweighs_a_second_look():
     assert rankedcoref.resolve(text, genders={"London": "female"}).together("London", "She")
     listed = [rankedcoref.Entity("London", type="person")]
     assert rankedcoref.resolve(text, entities=listed).together("London", "She")
-
-
-@pytest.mark.parametrize(
-    ("text", "one", "other"),
-    [
-        ("Harvard received a gift. The university will build a library.", "Harvard", "The university"),
-        ("She flew down and folded her great soft wings.", "She", "her"),
-        ("The prince bowed to the cook, and she curtsied.", "the cook", "she"),
-        ("Florence smiled. She had won.", "Florence", "She"),
-    ],
-)
-def test_what_the_tagger_misreads_is_still_linked(text, one, other):
-    assert rankedcoref.resolve(text).together(one, other)
 
 
 def test_a_month_stays_a_month():
